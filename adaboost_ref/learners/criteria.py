@@ -81,6 +81,9 @@ class LeastSquares(Criterion):
 
     is_bounded = True  # whether no z is far beyond the others
 
+    def __init__(self, largest: float = 1.0) -> None:
+        self.largest = largest  # no scaled z is further from 0
+
     def amounts(self, targets: Sequence[float], weights: Sequence[float]) -> list[list[float]]:
         return [list(weights), list(map(mul, weights, self.scaled(targets, weights)))]
 

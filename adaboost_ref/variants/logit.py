@@ -18,7 +18,7 @@ Z_MAX = 4.0  # the paper's bound on the working response
 
 def boost(task: Task) -> Iterator[Event]:
     y = list(map(float, task.data.labels))
-    grower = task.learners.grower(task.data, LeastSquares())
+    grower = task.learners.grower(task.data, LeastSquares(Z_MAX))
     D1 = task.data.first_distribution()
     D = D1
     F = [0.0] * len(y)  # 1
@@ -68,7 +68,7 @@ def weights(D1: Distribution, F: Sequence[float]) -> Distribution:
 
 
 def replay(task: Task, rounds: Iterable[Kept]) -> Iterator[Replayed]:
-    grower = Grower(task.data, LeastSquares())
+    grower = Grower(task.data, LeastSquares(Z_MAX))
     D1 = task.data.first_distribution()
     D = D1
     F = [0.0] * len(task.data.labels)

@@ -36,12 +36,13 @@ class FastGrower(Grower):
         self._sample = data
         self._index = data.index
         self._sweeps = list(data.index.sweeps)
+        self._reach = 1 + TOLERANCE + plain_rounding(data, criterion)
         self._targets: Sequence[float] = ()
         self._counter: ClassCounter | MomentCounter
         if isinstance(criterion, LeastSquares):
             # For stumps on long tables, a third sum costs more than its tighter bound saves.
             tight = max_depth > 1 or not criterion.is_bounded or len(data.labels) < 3000
-            self._counter = MomentCounter(data.index, tight)
+            self._counter = MomentCounter(data.index, criterion.largest, tight)
         else:
             self._counter = ClassCounter(data.index, data.classes)
 
@@ -50,7 +51,7 @@ class FastGrower(Grower):
             return self._on_own_index(rows, self.max_depth)
         self._sample.check(rows.table_weights)
         if isinstance(self._counter, MomentCounter) and rows.table_targets is not self._targets:
-            self._counter.aim_at(self.criterion.scaled(rows.table_targets, rows.table_weights))
+            self._counter.z = self.criterion.scaled(rows.table_targets, rows.table_weights)
         self._targets = rows.table_targets
         if rows.are_all:
             root = Branch(self._sample, rows, self._sample.everyone)
@@ -89,10 +90,9 @@ class FastGrower(Grower):
         return self._split(branch, question, depth)
 
     def _choose(self, branch: Branch, depth: int) -> tuple[Question, Candidate] | None:
-        gauge = gauge_for(self.criterion, branch.sums, self._counter)
+        gauge = gauge_for(self.criterion, branch.sums, self._counter, self._reach)
         if gauge is not None:
-            reach = 1 + TOLERANCE + plain_rounding(self._sample, self.criterion)
-            sieve = Sieve(self._index, gauge, branch.holds, reach)
+            sieve = Sieve(self._index, gauge, branch.holds)
             survivors = sieve.survivors(self._sweeps)
             if survivors is not None:
                 return choose(survivors, sieve, branch, self.criterion, self.may_decline(depth))

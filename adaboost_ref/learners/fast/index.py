@@ -12,6 +12,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -99,26 +100,37 @@ class Index:
                 for slot in slots[row]:
                     histogram[slot] = histogram[slot] + amount  # a sixth faster than +=
 
+    def add_all(self, amounts: Sequence[float]) -> Histogram:
+        """For all the rows, fetching each bin's amounts is quicker than adding row by row."""
+        histogram = self.histogram()
+        for slot, fetch in self._fetchers:
+            histogram[slot] = sum(fetch(amounts))
+        return histogram
+
+    @cached_property
+    def _fetchers(self):
+        members = defaultdict(list)
+        for slots in self._stripes:
+            for row in self.rows:
+                for slot in slots[row]:
+                    members[slot].append(row)
+        return [(slot, itemgetter(*rows) if len(rows) > 1 else itemgetter(slice(rows[0], rows[0] + 1))) for slot, rows in sorted(members.items())]
+
     def moments(
-        self, rows: Sequence[int], weights: Sequence[float], x: Sequence[float], with_second: bool
+        self, rows: Sequence[int], weights: Sequence[float], z: Sequence[float]
     ) -> list[Histogram]:
-        """The sums of w, of w * x, and if asked of w * x * x."""
+        """The sums of w, of w * z, and of w * z * z."""
         zeroth, first, second = self.histogram(), self.histogram(), self.histogram()
         for slots in self._stripes:
             for row in rows:
                 w = weights[row]
-                wx = w * x[row]
-                if with_second:
-                    wxx = wx * x[row]
-                    for slot in slots[row]:
-                        zeroth[slot] = zeroth[slot] + w
-                        first[slot] = first[slot] + wx
-                        second[slot] = second[slot] + wxx
-                else:
-                    for slot in slots[row]:
-                        zeroth[slot] = zeroth[slot] + w
-                        first[slot] = first[slot] + wx
-        return [zeroth, first, second] if with_second else [zeroth, first]
+                wz = w * z[row]
+                wzz = wz * z[row]
+                for slot in slots[row]:
+                    zeroth[slot] = zeroth[slot] + w
+                    first[slot] = first[slot] + wz
+                    second[slot] = second[slot] + wzz
+        return [zeroth, first, second]
 
     def complete(self, histogram: Histogram) -> Histogram:
         """Fill in the slots that no row adds to."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import compress
-from operator import sub
+from operator import mul, sub
 from typing import NamedTuple
 
 from ...core.distribution import FLOOR
@@ -59,8 +59,8 @@ class ClassCounter:
         sums = self._follow(weights, moved) if isinstance(moved, bytes) else None
         self.weights = weights
         self._root = sums = sums or self._count(rows, dict.fromkeys(self._present, 1.0))
-        if len(sums) > 2:  # their gauge takes no scales
-            sums = {k: self._unscaled(tally) for k, tally in sums.items()}
+        if len(sums) > 2:
+            sums = self._on_one_scale(sums)
         self._scales = {k: tally.scale for k, tally in sums.items()}
         return sums
 
@@ -72,9 +72,9 @@ class ClassCounter:
         sums = self._count(rows, {k: self._scales[k] for k in present})
         return {k: t._replace(held=self.index.without_cells(t.held)) for k, t in sums.items()}
 
-    def _unscaled(self, tally: Tally) -> Tally:
-        held, scale, error = tally
-        return Tally([scale * each for each in self.index.without_cells(held)], 1.0, error)
+    def _on_one_scale(self, sums: Sums) -> Sums:
+        """As the gauge for many classes needs them."""
+        return {k: Tally([t.scale * each for each in self.index.without_cells(t.held)], 1.0, t.error) for k, t in sums.items()}
 
     def _count(self, rows: Sequence[int], scales: dict[int, float]) -> Sums:
         index = self.index
@@ -125,29 +125,29 @@ def _largest_first(groups: bytes) -> list[int]:
 
 
 class MomentCounter:
-    """Sums w, w * x and w * x * x, where x is the target z, scaled to lie from 0 to 1.
+    """Sums w and w * z, and if the bound on a bin is to be `tight`, w * z * z."""
 
-    The last only serves a bound. If it need not be tight, w * x, which is larger, stands for it.
-    """
-
-    def __init__(self, index: Index, tight: bool) -> None:
+    def __init__(self, index: Index, largest: float, tight: bool) -> None:
         self.index = index
+        self.range = 2 * largest  # of z
         self._tight = tight
         self.weights: Sequence[float] = ()
-        self.x: Sequence[float] = ()
-
-    def aim_at(self, z: Sequence[float]) -> None:
-        """The range takes in 0, since the tolerance is a share of the squares about 0."""
-        low = min(0.0, min(z))
-        spread = max(0.0, max(z)) - low or 1.0
-        self.x = [(each - low) / spread for each in z]
+        self.z: Sequence[float] = ()
 
     def root(self, rows: Sequence[int], weights: Sequence[float], moved: object) -> Sums:
         self.weights = weights
-        return self.count(rows)
+        if len(rows) < len(weights):
+            return self.count(rows)
+        terms = [weights, list(map(mul, weights, self.z))]
+        if self._tight:
+            terms.append(list(map(mul, terms[1], self.z)))
+        return self._tallies([self.index.add_all(each) for each in terms], len(rows))
 
     def count(self, rows: Sequence[int]) -> Sums:
-        histograms = self.index.moments(rows, self.weights, self.x, self._tight)
+        return self._tallies(self.index.moments(rows, self.weights, self.z), len(rows))
+
+    def _tallies(self, histograms: Sequence[Histogram], terms: int) -> Sums:
+        """With the range of z as the unit, the error of the weights' sums bounds the others'."""
         held = [self.index.without_cells(self.index.complete(each)) for each in histograms]
-        tallies = [Tally.of(each, 1.0, len(rows)) for each in held]
-        return dict(enumerate(tallies))
+        error = Tally.of(held[0], 1.0, terms).error
+        return {power: Tally(each, 1.0, error) for power, each in enumerate(held)}

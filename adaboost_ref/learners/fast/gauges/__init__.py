@@ -11,7 +11,7 @@ from .two_classes import ErrorGauge, TwoClasses, ZGauge
 
 
 def gauge_for(
-    criterion: Criterion, sums: Sums, counter: ClassCounter | MomentCounter
+    criterion: Criterion, sums: Sums, counter: ClassCounter | MomentCounter, reach: float
 ) -> Gauge | None:
     """None if the sums are too rough, or the criterion has no gauge."""
     errors = sum(tally.error for tally in sums.values())
@@ -27,11 +27,11 @@ def gauge_for(
     terms = counter.index.longest_sum + len(sums) + 16
     noise = 8 * (errors / weight + terms * ROUNDING)
     if isinstance(counter, MomentCounter):
-        return Moments(sums, counter, noise)
+        return Moments(sums, counter, noise, reach)
     if isinstance(criterion, Error):
-        return ErrorGauge(sums, counter, noise)
+        return ErrorGauge(sums, counter, noise, reach)
     if isinstance(criterion, Z):
-        return ZGauge(sums, counter, noise)
+        return ZGauge(sums, counter, noise, reach)
     if isinstance(criterion, (Gini, SquaredError)):
-        return (TwoClasses if len(sums) == 2 else ManyClasses)(sums, counter, noise)
+        return (TwoClasses if len(sums) == 2 else ManyClasses)(sums, counter, noise, reach)
     return None

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import hypot, sqrt
+from collections.abc import Iterable, Sequence
+from math import dist, hypot, inf, sqrt
+from operator import add, mul
 
-from ..index import Sweep
+from ..bins import Column
+from ..index import EMPTY, TOTAL, Sweep
 from ..sums import ClassCounter, Sums
-from .gauge import Gauge, Hit, Point, Start
+from .gauge import Gauge, OpenBin
 
 
 class ManyClasses(Gauge):
@@ -15,85 +17,99 @@ class ManyClasses(Gauge):
 
     diameter = sqrt(2)
 
-    def __init__(self, sums: Sums, counter: ClassCounter, noise: float) -> None:
-        weight = sum(tally.total for tally in sums.values())
-        self.noise = noise
+    def __init__(self, sums: Sums, counter: ClassCounter, noise: float, reach: float) -> None:
         self._counter = counter
-        self._unit = 1 / weight
         self._position = {k: i for i, k in enumerate(sums)}
-        self._shares = shares = [tally.total / weight for tally in sums.values()]
-        self._squares = sum(share * share for share in shares)
+        self._by_slot = list(zip(*[tally.held for tally in sums.values()]))  # they share a scale
+        self._totals = self._by_slot[TOTAL]
+        self._held_unit = 1 / sum(self._totals)
+        self._unit = 1 / sum([tally.total for tally in sums.values()])
+        self._shares = [self._held_unit * total for total in self._totals]
+        self._squares = hypot(*self._shares) ** 2
         self.whole = 1 - self._squares
-        unevenness = hypot(*[share - 1 / len(shares) for share in shares])
-        most = max(shares)
-        short = sqrt(1 - 2 * most + self._squares + noise)  # the step of the dominant class's rows
-        long = sqrt(1 + self._squares + noise)  # and at most that of the others
-        self._widths = unevenness, shares.index(most), short, long
-        self._by_slot = list(zip(*[tally.held for tally in sums.values()]))  # their scale is 1
+        super().__init__(noise, reach)
 
-    def sweep(self, sweeps: Iterable[Sweep]) -> Iterator[tuple[int, list[Hit]]]:
-        """A bin's stretch has two bounds on its width: for even classes, and for a dominant one."""
-        shares = self._shares
-        unevenness, dominant, short, long = self._widths
-        mixed = self._counter.index.mixed
-        unit = self._unit
-        gap, _, curve = self.fence
-        for position, (start, slots, running) in enumerate(sweeps):
-            weight = sum(self._by_slot[start])
-            lean = [own - share * weight for own, share in zip(self._by_slot[start], shares)]
-            u = unit * hypot(*lean)
-            s = unit * weight
-            hits: list[Hit] = []
-            for slot in slots:
-                weights = self._by_slot[slot]
-                weight = sum(weights)
-                after = lean
-                if weight:
-                    after = [x + w - q * weight for x, w, q in zip(lean, weights, shares)]
-                peak = u_after = unit * hypot(*after)
-                end = s + unit * weight
-                room = end * (1.0 - end)
-                if mixed[slot]:
-                    even = hypot(*weights) + weight * unevenness
-                    uneven = weight * long - weights[dominant] * (long - short)
-                    peak = 0.5 * (u + u_after + unit * (even if even < uneven else uneven))
-                    if s + end < 1.0:
-                        room = s * (1.0 - s)
-                if peak >= gap and peak * peak >= curve * room:
-                    hits.append((peak, s, peak, end, (s, *lean), (u_after, end, slot)))
-                if running:
-                    lean = after
-                    u = u_after
-                    s = end
-            if hits:
-                yield position, hits
-                gap, _, curve = self.fence
+    def sweep(self, sweeps: Iterable[Sweep]) -> list[OpenBin]:
+        """A bin's stretch has two bounds on its length: for even classes, and for a dominant one.
 
-    def walk(self, start: Start, rows: Sequence[int]) -> list[Point]:
-        """A row changes one class's weight, so u² follows in a few steps, well enough to sift."""
+        u² follows from the side's distances to no rows and to all rows, well enough to sift.
+        """
+        by_slot = self._by_slot
+        totals = self._totals
         shares = self._shares
         squares = self._squares
-        s = start[0]
-        lean = [self._unit * own for own in start[1:]]
-        below = [own + share * s for own, share in zip(lean, shares)]  # each class's weight
-        square = sum([own * own for own in lean]) + 16 * self.noise
-        along = sum([own * share for own, share in zip(lean, shares)])
+        diameter = self.diameter
+        pad = 4 * self.noise
+        unevenness = hypot(*[share - 1 / len(shares) for share in shares])
+        dominant = shares.index(max(shares))
+        short = sqrt(1 - 2 * shares[dominant] + squares + pad)  # the step of that class's rows
+        long = sqrt(1 + squares + pad)  # and at most that of the others
+        mixed = self._counter.index.mixed
+        unit = self._held_unit
+        bar = self.bar
+        open_bins: list[OpenBin] = []
+        for sweep in sweeps:
+            start, slots, running = sweep
+            below = by_slot[start]
+            s = unit * sum(below)
+            u = 0.0 if start == EMPTY else self._lean(below, unit, s)
+            for slot in slots:
+                weights = by_slot[slot]
+                size = unit * sum(weights)
+                after = tuple(map(add, below, weights)) if any(weights) else below
+                s_end = s + size
+                room = s_end * (1.0 - s_end)
+                near = unit * hypot(*after)
+                far = unit * dist(after, totals)
+                square = near * near * (1.0 - s_end) + far * far * s_end - squares * room + pad
+                u_end = sqrt(square)
+                if square >= bar * room and diameter * u_end >= bar:
+                    self.note(self._lean(after, unit, s_end), s_end, slot, inf, sweep)
+                    bar = self.bar
+                if mixed[slot]:
+                    even = unit * hypot(*weights) + size * unevenness
+                    uneven = size * long - unit * weights[dominant] * (long - short)
+                    peak = 0.5 * (u + u_end + (even if even < uneven else uneven))
+                    if s + s_end < 1.0:
+                        room = s * (1.0 - s)
+                    if peak * peak >= bar * room:
+                        u_most = min(u_end, diameter * (1.0 - s_end + pad))
+                        most = self.without_bin(u, s, u_most, s_end, uneven * long)
+                        most = min(most, peak * peak / (room + 0.5 * pad))
+                        open_bins.append((most, slot, sweep, below))
+                if running:
+                    below = after
+                    u = u_end
+                    s = s_end
+        return open_bins
+
+    def walk(self, open_bin: OpenBin, rows: Sequence[int], column: Column) -> None:
+        """A row changes one class's weight, so u² follows in a few steps, well enough to sift."""
+        _, slot, sweep, start = open_bin
+        shares = self._shares
+        squares = self._squares
+        below = [self._held_unit * own for own in start]
+        s = sum(below)
+        near = hypot(*below) ** 2 + 16 * self.noise
+        along = 2.0 * sum(map(mul, below, shares))
         classes = self._counter.classes
         weights = self._counter.weights
         position = self._position
         unit = self._unit
-        curve = self.fence.curve
-        outside = []
+        bar = self.bar
+        last = rows[0]
         for row in rows:
+            if near >= s * (along - s * squares + bar * (1.0 - s)) and column[last] != column[row]:
+                self.note(self._lean(below, 1.0, s), s, slot, column[last], sweep)
+                bar = self.bar
             size = unit * weights[row]
             k = position[classes[row]]
-            share = shares[k]
-            square += size * (
-                2.0 * (below[k] - share * s - along) + size * (1.0 - 2.0 * share + squares)
-            )
-            along += size * (share - squares)
-            below[k] += size
+            own = below[k]
+            below[k] = own + size
+            near += size * (own + own + size)
+            along += 2.0 * size * shares[k]
             s += size
-            if square >= curve * s * (1.0 - s):
-                outside.append((hypot(*[own - q * s for own, q in zip(below, shares)]), s, row))
-        return outside
+            last = row
+
+    def _lean(self, below: Sequence[float], unit: float, s: float) -> float:
+        return hypot(*[unit * own - share * s for own, share in zip(below, self._shares)])

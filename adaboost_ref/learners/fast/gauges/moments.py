@@ -2,70 +2,89 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import sqrt
+from collections.abc import Iterable, Sequence
+from math import inf, sqrt
 
 from ....core.distribution import TOLERANCE
+from ..bins import Column
 from ..index import Sweep
 from ..sums import MomentCounter, Sums
-from .gauge import Gauge, Hit, Point, Start
+from .gauge import Gauge, OpenBin
 
 
 class Moments(Gauge):
-    """The lean is the sum of w * (x - mean) over the side."""
+    """The lean is the sum of w * (z - mean) over the side, where the range of z is the unit."""
 
     # This criterion's tolerance is absolute, and only known to be at most TOLERANCE here.
     whole = 0.5
     slack = TOLERANCE
 
-    def __init__(self, sums: Sums, counter: MomentCounter, noise: float) -> None:
+    def __init__(self, sums: Sums, counter: MomentCounter, noise: float, reach: float) -> None:
+        super().__init__(noise, reach)
         self._counter = counter
-        self._sums = sums[0].held, sums[1].held, sums[max(sums)].held
+        self._sums = sums
         self._unit = 1 / sums[0].total
         self._mean = sums[1].total / sums[0].total
-        self.noise = noise
 
-    def sweep(self, sweeps: Iterable[Sweep]) -> Iterator[tuple[int, list[Hit]]]:
-        """The path through a bin is no longer than the root of its size times its variance."""
-        weights, firsts, seconds = self._sums
+    def sweep(self, sweeps: Iterable[Sweep]) -> list[OpenBin]:
+        """The path through a bin is no longer than the root of its size times its squares."""
+        weights = self._sums[0].held
+        firsts = self._sums[1].held
+        mixed = self._counter.index.mixed
         unit = self._unit
-        mean = self._mean
+        first_unit = unit / self._counter.range
+        if 2 in self._sums:
+            seconds = self._sums[2].held
+            second_unit = first_unit / self._counter.range
+        else:  # no z is further from 0 than half the range
+            seconds = weights
+            second_unit = unit / 4
+        mean = self._mean / self._counter.range
         pad = 4 * self.noise  # keeps rounding from shortening the path
-        gap, _, curve = self.fence
-        for position, (start, slots, running) in enumerate(sweeps):
+        bar = self.bar
+        open_bins: list[OpenBin] = []
+        for sweep in sweeps:
+            start, slots, running = sweep
             s = unit * weights[start]
-            u = unit * firsts[start] - mean * s
-            hits: list[Hit] = []
+            u = first_unit * firsts[start] - mean * s
             for slot in slots:
                 size = unit * weights[slot]
-                first = unit * firsts[slot]
+                first = first_unit * firsts[slot]
                 step = first - mean * size
-                variance = unit * seconds[slot] - mean * (first + step)
-                peak = abs(u + 0.5 * step) + 0.5 * sqrt((size + pad) * (variance + pad))
-                if peak >= gap:
-                    end = s + size
-                    room = s * (1.0 - s) if s + end < 1.0 else end * (1.0 - end)
-                    if peak * peak >= curve * room:
-                        hits.append((peak, s, peak, end, (s, u), (u + step, end, slot)))
+                u_end = u + step
+                s_end = s + size
+                if mixed[slot]:
+                    squares = second_unit * seconds[slot] - mean * (first + step) + pad
+                    peak = 0.5 * (abs(u + u_end) + sqrt((size + pad) * squares))
+                    room = s * (1.0 - s) if s + s_end < 1.0 else s_end * (1.0 - s_end)
+                    if peak * peak >= bar * room:
+                        most = self.without_bin(u, s, u_end, s_end, squares)
+                        if most >= bar:
+                            most = min(most, peak * peak / (room + 0.5 * pad))
+                            open_bins.append((most, slot, sweep, (u, s)))
+                if u_end * u_end >= bar * s_end * (1.0 - s_end):
+                    self.note(u_end, s_end, slot, inf, sweep)
+                    bar = self.bar
                 if running:
-                    u += step
-                    s += size
-            if hits:
-                yield position, hits
-                gap, _, curve = self.fence
+                    u = u_end
+                    s = s_end
+        return open_bins
 
-    def walk(self, start: Start, rows: Sequence[int]) -> list[Point]:
+    def walk(self, open_bin: OpenBin, rows: Sequence[int], column: Column) -> None:
+        _, slot, sweep, (u, s) = open_bin
         unit = self._unit
         mean = self._mean
-        s, u = start
         weights = self._counter.weights
-        x = self._counter.x
-        curve = self.fence.curve
-        outside = []
+        z = self._counter.z
+        z_range = self._counter.range
+        u *= z_range  # so that no z need be scaled
+        curve = self.bar * z_range * z_range
+        last = rows[0]
         for row in rows:
+            if u * u >= curve * s * (1.0 - s) and column[last] != column[row]:
+                self.note(u / z_range, s, slot, column[last], sweep)
+                curve = self.bar * z_range * z_range
             size = unit * weights[row]
-            u += size * (x[row] - mean)
+            u += size * (z[row] - mean)
             s += size
-            if u * u >= curve * s * (1.0 - s):
-                outside.append((u, s, row))
-        return outside
+            last = row

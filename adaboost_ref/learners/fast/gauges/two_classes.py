@@ -2,20 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from math import sqrt
+from collections.abc import Iterable, Sequence
+from math import inf, sqrt
 
+from ..bins import Column
 from ..index import Sweep
 from ..sums import ClassCounter, Sums
-from .gauge import Fence, Gauge, Hit, Point, Start
+from .gauge import Gauge, OpenBin
 
 
 class TwoClasses(Gauge):
     """Each unit of a class's weight moves u by that class's pull, and s by its push."""
 
-    def __init__(self, sums: Sums, counter: ClassCounter, noise: float) -> None:
+    def __init__(self, sums: Sums, counter: ClassCounter, noise: float, reach: float) -> None:
         minus, plus = sums.values()
-        self.noise = noise
         self._counter = counter
         self._plus_class = max(sums)
         self._minus = minus.held
@@ -27,6 +27,7 @@ class TwoClasses(Gauge):
             minus_push * minus.scale,
             plus_push * plus.scale,
         )
+        super().__init__(noise, reach)
 
     def moves(self, minus: float, plus: float) -> tuple[float, float, float, float]:
         """From the classes' weights in the node: the pulls of -1 and +1, and their pushes.
@@ -37,16 +38,22 @@ class TwoClasses(Gauge):
         self.whole = (minus / weight) * (plus / weight)
         return -plus / weight / weight, minus / weight / weight, 1 / weight, 1 / weight
 
-    def sweep(self, sweeps: Iterable[Sweep]) -> Iterator[tuple[int, list[Hit]]]:
+    def fence(self) -> tuple[float, float, float]:
+        """A point is outside if |u| >= gap, and u * u >= flat + curve * s * (1 - s)."""
+        return self.bar - 2.0 * self.noise, 0.0, self.bar
+
+    def sweep(self, sweeps: Iterable[Sweep]) -> list[OpenBin]:
         """In a bin, u is highest if its +1 rows come first, and lowest if its -1 rows do."""
         minus = self._minus
         plus = self._plus
+        mixed = self._counter.index.mixed
         down, up, minus_push, plus_push = self._held_moves
-        gap, flat, curve = self.fence
-        for position, (start, slots, running) in enumerate(sweeps):
+        gap, flat, curve = self.fence()
+        open_bins: list[OpenBin] = []
+        for sweep in sweeps:
+            start, slots, running = sweep
             u = plus[start] * up + minus[start] * down
             s = plus[start] * plus_push + minus[start] * minus_push
-            hits: list[Hit] = []
             for slot in slots:
                 p = plus[slot]
                 m = minus[slot]
@@ -55,28 +62,34 @@ class TwoClasses(Gauge):
                 low = u + fall
                 s_high = s + p * plus_push
                 growth = m * minus_push
-                s_low = s + growth
                 if (high >= gap and high * high >= flat + curve * s_high * (1.0 - s_high)) or (
-                    -low >= gap and low * low >= flat + curve * s_low * (1.0 - s_low)
+                    -low >= gap and low * low >= flat + curve * (s + growth) * (1.0 - s - growth)
                 ):
-                    end = high + fall, s_high + growth, slot
-                    hits.append((high, s_high, low, s_low, (s, u), end))
+                    if mixed[slot]:
+                        most = max(self.gain(high, s_high), self.gain(low, s + growth))
+                        open_bins.append((most, slot, sweep, (u, s)))
+                    u_end = high + fall
+                    s_end = s_high + growth
+                    if u_end * u_end >= flat + curve * s_end * (1.0 - s_end):
+                        self.note(u_end, s_end, slot, inf, sweep)
+                        gap, flat, curve = self.fence()
                 if running:
                     u = high + fall
                     s = s_high + growth
-            if hits:
-                yield position, hits
-                gap, flat, curve = self.fence
+        return open_bins
 
-    def walk(self, start: Start, rows: Sequence[int]) -> list[Point]:
-        s, u = start
+    def walk(self, open_bin: OpenBin, rows: Sequence[int], column: Column) -> None:
+        _, slot, sweep, (u, s) = open_bin
         down, up, minus_push, plus_push = self._moves
-        _, flat, curve = self.fence
+        _, flat, curve = self.fence()
         classes = self._counter.classes
         weights = self._counter.weights
         plus_class = self._plus_class
-        outside = []
+        last = rows[0]
         for row in rows:
+            if u * u >= flat + curve * s * (1.0 - s) and column[last] != column[row]:
+                self.note(u, s, slot, column[last], sweep)
+                _, flat, curve = self.fence()
             weight = weights[row]
             if classes[row] == plus_class:
                 u += weight * up
@@ -84,83 +97,105 @@ class TwoClasses(Gauge):
             else:
                 u += weight * down
                 s += weight * minus_push
-            if u * u >= flat + curve * s * (1.0 - s):
-                outside.append((u, s, row))
-        return outside
+            last = row
 
 
 class ErrorGauge(TwoClasses):
     """Voting -1 below errs by 1/2 + u, and voting +1 by 1/2 - u. The size plays no part."""
+
+    whole = 0.5
 
     def moves(self, minus: float, plus: float) -> tuple[float, float, float, float]:
         weight = minus + plus
         self.origin = (minus - plus) / weight / 2
         return -1 / weight, 1 / weight, 0.0, 0.0
 
+    def gain(self, u: float, s: float) -> float:
+        return abs(u)
+
     def cost(self, u: float, s: float) -> tuple[float, float]:
         return 0.5 - abs(u) - self.noise, 0.5 - abs(u) + self.noise
 
-    def fence_for(self, bar: float) -> Fence:
-        gap = 0.5 - bar - self.noise
-        return Fence(gap, gap * gap) if gap > 0 else Fence()
-
-    def sweep(self, sweeps: Iterable[Sweep]) -> Iterator[tuple[int, list[Hit]]]:
+    def sweep(self, sweeps: Iterable[Sweep]) -> list[OpenBin]:
         minus = self._minus
         plus = self._plus
+        mixed = self._counter.index.mixed
         down, up, _, _ = self._held_moves
-        upper, lower = self.fence.gap, -self.fence.gap
-        for position, (start, slots, running) in enumerate(sweeps):
+        upper = self.bar - self.noise
+        lower = -upper
+        open_bins: list[OpenBin] = []
+        for sweep in sweeps:
+            start, slots, running = sweep
             u = self.origin + plus[start] * up + minus[start] * down
-            hits: list[Hit] = []
             for slot in slots:
                 high = u + plus[slot] * up
                 fall = minus[slot] * down
                 if high >= upper or u + fall <= lower:
-                    hits.append((high, 0.0, u + fall, 0.0, (0.0, u), (high + fall, 0.0, slot)))
+                    if mixed[slot]:
+                        most = high if high > -u - fall else -u - fall
+                        open_bins.append((most, slot, sweep, (u,)))
+                    if not lower < high + fall < upper:
+                        self.note(high + fall, 0.0, slot, inf, sweep)
+                        upper = self.bar - self.noise
+                        lower = -upper
                 if running:
                     u = high + fall
-            if hits:
-                yield position, hits
-                upper, lower = self.fence.gap, -self.fence.gap
+        return open_bins
 
-    def walk(self, start: Start, rows: Sequence[int]) -> list[Point]:
-        _, u = start
+    def walk(self, open_bin: OpenBin, rows: Sequence[int], column: Column) -> None:
+        _, slot, sweep, (u,) = open_bin
         pulls = self._moves[:2]
-        upper = self.fence.gap
+        upper = self.bar
         lower = -upper
         classes = self._counter.classes
         weights = self._counter.weights
-        outside = []
+        last = rows[0]
         for row in rows:
+            if (u >= upper or u <= lower) and column[last] != column[row]:
+                self.note(u, 0.0, slot, column[last], sweep)
+                upper = self.bar
+                lower = -upper
             u += weights[row] * pulls[classes[row]]
-            if u >= upper or u <= lower:
-                outside.append((u, 0.0, row))
-        return outside
+            last = row
 
 
 class ZGauge(TwoClasses):
     """If the side holds the shares p and q of the two classes, u is p - q, and s their mean."""
 
+    whole = 1.0
+
     def moves(self, minus: float, plus: float) -> tuple[float, float, float, float]:
         return -1 / minus, 1 / plus, 0.5 / minus, 0.5 / plus
 
+    def gain(self, u: float, s: float) -> float:
+        return 1.0 - _roots(u, s, -self.noise)
+
+    def note(self, u: float, s: float, slot: int, value: float, sweep: Sweep) -> None:
+        """Near a pure side the roots magnify the noise, so no one margin suits every side."""
+        gain = self.gain(u, s)
+        if gain >= self.bar:
+            self.noted.append((gain, u, s, slot, value, sweep))
+            self.bar = max(self.bar, 1.0 - self.reach * _roots(u, s, self.noise) - self.noise)
+
     def cost(self, u: float, s: float) -> tuple[float, float]:
-        p = s + u / 2
-        q = s - u / 2
-        e = self.noise
-        least = _root(p - e, q - e) + _root(1 - p - e, 1 - q - e)
-        most = _root(p + e, q + e) + _root(1 - p + e, 1 - q + e)
-        return least, most
+        return _roots(u, s, -self.noise), _roots(u, s, self.noise)
 
-    def fence_for(self, bar: float) -> Fence:
+    def fence(self) -> tuple[float, float, float]:
         """The cost is c where c² u² = (1 - c²) * (4 s (1 - s) - (1 - c²)), and |u| >= 1 - c²."""
-        square = max(bar * bar, 1e-4)
-        gain = 1 - square
+        square = max((1.0 - self.bar) ** 2, 1e-4)
+        gain = 1.0 - square
         if gain <= self.noise:
-            return Fence()
-        curve = 4 * gain / square
-        return Fence(gain - self.noise, -gain * gain / square - (2 + curve) * self.noise, curve)
+            return -inf, 0.0, 0.0
+        curve = 4.0 * gain / square
+        return gain - self.noise, -gain * gain / square - (2.0 + curve) * self.noise, curve
 
 
-def _root(a: float, b: float) -> float:
-    return sqrt(a * b) if a > 0 and b > 0 else 0.0
+def _roots(u: float, s: float, shift: float) -> float:
+    """Z, with each class's share of each side shifted by so much."""
+    p = s + 0.5 * u
+    q = s - 0.5 * u
+    below = (p + shift) * (q + shift) if p > -shift and q > -shift else 0.0
+    p = 1.0 - p
+    q = 1.0 - q
+    above = (p + shift) * (q + shift) if p > -shift and q > -shift else 0.0
+    return sqrt(below) + sqrt(above)
