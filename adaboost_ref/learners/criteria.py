@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import repeat
 from math import fsum, sqrt
-from operator import mul
+from operator import eq, mul
 
 from ..core.distribution import TOLERANCE
 from ..core.stump import class_weights
@@ -32,7 +33,7 @@ class Criterion:
         return (1 + TOLERANCE) * least
 
     def is_pure(self, targets: Sequence[float], weights: Sequence[float]) -> bool:
-        return min(targets) == max(targets)
+        return all_equal(targets, targets[-1])
 
 
 class Error(Criterion):
@@ -111,7 +112,12 @@ class CentredLeastSquares(LeastSquares):
         return [(y - mean) / spread for y in targets]
 
     def is_pure(self, targets: Sequence[float], weights: Sequence[float]) -> bool:
-        return min(targets) == max(targets)
+        return all_equal(targets, targets[-1])
+
+
+def all_equal(values: Iterable[float], last: float) -> bool:
+    """In a table that is sorted by its labels, the last is the likeliest to differ at once."""
+    return all(map(eq, values, repeat(last)))
 
 
 def weighted_mean(values: Sequence[float], weights: Sequence[float]) -> float:

@@ -5,15 +5,16 @@ It chooses a tree's questions. What the leaves hold is for the variant to say.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count
 from math import fsum
-from operator import itemgetter, not_
+from operator import not_
 from typing import TypeVar
 
 from ..core.training_set import Sample
+from ..rules.dataset import fetcher
 from ..rules.question import Question
 from ..rules.tree import Leaf, Split, Tree, leaf_values, map_leaves
 from .criteria import Criterion, class_totals, heaviest_class
@@ -56,12 +57,11 @@ class Rows:
 
     def of(self, column: Sequence[V]) -> Sequence[V]:
         """These rows' values."""
-        if self.are_all:
-            return column
-        if len(self.numbers) < 2:
-            return [column[row] for row in self.numbers]
-        values: Sequence[V] = itemgetter(*self.numbers)(column)
-        return values
+        return column if self.are_all else self._fetch(column)
+
+    @cached_property
+    def _fetch(self) -> Callable[[Sequence[V]], Sequence[V]]:
+        return fetcher(self.numbers)
 
     def where(self, chosen: Iterable[object]) -> Rows:
         return replace(self, numbers=list(compress(self.numbers, chosen)))

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from operator import itemgetter
 from typing import TypeVar, Union, cast
 
 from ..core.errors import AdaBoostError
@@ -103,9 +104,16 @@ class Dataset:
         )
 
 
+def fetcher(rows: Sequence[int]) -> Callable[[Sequence[Item]], Sequence[Item]]:
+    """A function that gives the values at these rows."""
+    if len(rows) < 2:  # itemgetter would not give a tuple
+        return lambda values: [values[row] for row in rows]
+    return itemgetter(*rows)
+
+
 def pick(values: Sequence[Item], rows: Sequence[int]) -> Sequence[Item]:
     """The values at these rows. An array stays an array, which takes a quarter of the memory."""
-    picked = [values[row] for row in rows]
+    picked = list(fetcher(rows)(values))
     if isinstance(values, array):
         return cast("Sequence[Item]", array(values.typecode, cast("list[float]", picked)))
     return picked

@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, compress, filterfalse
 from math import inf, isnan, sqrt
-from operator import sub
+from operator import not_, sub
 from typing import Any
 
+from ...rules.dataset import fetcher
 from ...rules.question import Question
 from ..questions import grid
+from .codes import Column, Ranks, looked_up, ranked
 
-Column = Sequence[Any]  # numbers or text, whichever: they are only compared among themselves
+_LONG = 500  # rows, from which a column's shortcuts repay their set-up
+_FEW_VALUES = 100
 
 
-@dataclass(frozen=True)
 class Bins:
     """Bin b holds the rows order[edges[b]:edges[b + 1]].
 
@@ -26,58 +26,130 @@ class Bins:
     Missing values fill a last bin.
     """
 
-    column: Column
-    categorical: bool
     order: tuple[int, ...]
-    edges: Sequence[int]
-    mixed: Sequence[bool]  # one for each bin of present values
 
-    @property
-    def present(self) -> int:
-        """How many rows have a value."""
-        return self.edges[len(self.mixed)]
+    def __init__(self, column: Column, ascending: Column, size: float, tapered: bool) -> None:
+        """`ascending` compares as the sorted present values do. `size` is that of a mixed bin."""
+        self.column = column
+        self.categorical = not isinstance(column[0], float)
+        self.has_missing = len(ascending) < len(column)
+        self.edges = edges = _edges(ascending, 0 if self.categorical else size, tapered)
+        self.mixed = [ascending[a] != ascending[b - 1] for a, b in zip(edges, edges[1:])]
+        if self.has_missing:
+            edges.append(len(column))
+            self.mixed.append(False)
+        self.sizes = list(map(sub, edges[1:], edges))
+        self.present = range(len(self.sizes) - self.has_missing)  # the bins that hold values
 
-    @property
-    def has_missing(self) -> bool:
-        return self.present < len(self.order)
+    def rows(self, b: int, holds: bytes | None = None) -> Sequence[int]:
+        """A bin's rows, by ascending value. `holds` marks those of a node, if it has not all."""
+        rows = self.order[self.edges[b] : self.edges[b + 1]]
+        return rows if holds is None else [row for row in rows if holds[row]]
 
-    @cached_property
-    def sizes(self) -> list[int]:
-        return list(map(sub, self.edges[1:], self.edges))
+    def values(self, b: int, holds: bytes | None) -> Column:
+        """The values that a node has in a bin, ascending. Some repeats are left out."""
+        if self.mixed[b]:
+            return [self.column[row] for row in self.rows(b, holds)]
+        for row in self.rows(b):
+            if holds is None or holds[row]:
+                return [self.column[row]]
+        return []
 
-    def rows(self, b: int) -> Sequence[int]:
-        return self.order[self.edges[b] : self.edges[b + 1]]
+    def codes(self) -> bytes:
+        """Each row's bin, which must fit a byte."""
+        return bytes(self.spread(range(len(self.sizes))))
 
-    def count_up_to(self, value: float | str, start: int, end: int) -> int:
-        """How many rows are at most this value. It must lie from `start` to `end`."""
-        return bisect_right(_Lookup(self.column, self.order), value, start, end)
+    def spread(self, by_bin: Sequence[int]) -> Sequence[int]:
+        """For each row, its bin's number."""
+        raise NotImplementedError
 
-    def smaller_side(self, question: Question) -> tuple[Sequence[int], bool]:
-        """Its rows, and whether it is the side below."""
+    def below(self, question: Question) -> bytes | bytearray:
+        """For each row, 1 if it goes below."""
+        raise NotImplementedError
+
+
+class SortedBins(Bins):
+    def __init__(self, column: Column, rows: Sequence[int], size: float, tapered: bool) -> None:
+        values = list(column)
+        order, missing = _sorted_rows(values, rows)
+        self.order = (*order, *missing)
+        # Of a long column, only a few are read.
+        ascending = _Lookup(values, order) if len(rows) > _LONG else fetcher(order)(values)
+        super().__init__(column, ascending, size, tapered)
+
+    def spread(self, by_bin: Sequence[int]) -> Sequence[int]:
+        by_row = [0] * len(self.column)
+        for number, start, end in zip(by_bin, self.edges, self.edges[1:]):
+            if number:
+                for row in self.order[start:end]:
+                    by_row[row] = number
+        return by_row
+
+    def below(self, question: Question) -> bytearray:
+        """Only the smaller side is visited."""
         order = self.order
-        present = self.present
+        present = self.edges[len(self.present)]
+        ascending = _Lookup(self.column, order)
         start = 0
-        end = 0 if question.cut is None else self.count_up_to(question.cut, 0, present)
+        end = 0 if question.cut is None else bisect_right(ascending, question.cut, 0, present)
         if isinstance(question.cut, str):
-            start = bisect_left(_Lookup(self.column, order), question.cut, 0, end)
+            start = bisect_left(ascending, question.cut, 0, end)
         missing_below = order[present:] if question.missing_below else ()
         if 2 * (end - start + len(missing_below)) <= len(order):
-            return order[start:end] + missing_below, True
-        return order[:start] + order[end : len(order) - len(missing_below)], False
+            mark = 1
+            rows = order[start:end] + missing_below
+        else:
+            mark = 0
+            rows = order[:start] + order[end : len(order) - len(missing_below)]
+        marks = bytearray([1 - mark]) * len(order)
+        for row in rows:
+            marks[row] = mark
+        return marks
+
+
+class RankedBins(Bins):
+    """For a column with few values. It is sorted only once some of its rows are asked for."""
+
+    def __init__(
+        self, column: Column, rows: Sequence[int], ranks: Ranks, size: float, tapered: bool
+    ) -> None:
+        self._rows = rows
+        self._ranks, self._values = ranks
+        present = range(len(self._values) - 1)
+        ascending = b"".join([bytes([rank]) * self._ranks.count(rank) for rank in present])
+        super().__init__(column, ascending, size, tapered)
+        first_ranks = [ascending[self.edges[b]] for b in self.present]
+        self._bin_of = [bisect_right(first_ranks, rank) - 1 for rank in present]
+        self._bin_of.append(len(self.present))
+
+    @cached_property
+    def order(self) -> tuple[int, ...]:
+        buckets: list[list[int]] = [[] for _ in self._values]
+        for row, rank in zip(self._rows, self._ranks):
+            buckets[rank].append(row)
+        return tuple(chain.from_iterable(buckets))
+
+    def values(self, b: int, holds: bytes | None) -> Column:
+        if holds is not None:
+            return super().values(b, holds)
+        return [value for value, own in zip(self._values, self._bin_of) if own == b]
+
+    def codes(self) -> bytes:
+        return looked_up(self._ranks, self._bin_of)
+
+    def spread(self, by_bin: Sequence[int]) -> Sequence[int]:
+        return fetcher(self.codes())(by_bin)
+
+    def below(self, question: Question) -> bytes:
+        return looked_up(self._ranks, question.goes_below(self._values))
 
 
 def make_bins(column: Column, rows: Sequence[int], size: float, tapered: bool) -> Bins:
-    """`rows` is 0 ... n - 1, shared between the columns. `size` is that of a mixed bin."""
-    categorical = not isinstance(column[0], float)
-    values = list(column)
-    order, missing = _sorted_rows(values, rows, categorical)
-    # Of a long column, only a few are read.
-    ascending = _Lookup(values, order) if len(order) > 500 else [values[row] for row in order]
-    edges = _edges(ascending, 0 if categorical else size, tapered)
-    mixed = [ascending[start] != ascending[end - 1] for start, end in zip(edges, edges[1:])]
-    if missing:
-        edges.append(len(rows))
-    return Bins(column, categorical, (*order, *missing), edges, mixed)
+    """`rows` is 0 ... n - 1, shared between the columns."""
+    found = ranked(column, _FEW_VALUES) if len(rows) > _LONG else None
+    if found is None:
+        return SortedBins(column, rows, size, tapered)
+    return RankedBins(column, rows, found, size, tapered)
 
 
 def on_grid(column: Column, steps: int) -> Column:
@@ -89,26 +161,16 @@ def on_grid(column: Column, steps: int) -> Column:
     return [thresholds[bisect_left(thresholds, x)] if x == x else x for x in column]
 
 
-def _sorted_rows(
-    values: Column, rows: Sequence[int], categorical: bool
-) -> tuple[list[int], list[int]]:
+def _sorted_rows(values: Column, rows: Sequence[int]) -> tuple[list[int], list[int]]:
     """The rows that have a value, by ascending value, and the rows that have none."""
-    missing: list[int] = []
-    present = rows
-    if not categorical and isnan(sum(values)):
-        missing = list(compress(rows, map(isnan, values)))
-        present = [row for row, value in zip(rows, values) if not isnan(value)]
-    has_few_values = len(present) > 500 and len(set(values[:: len(values) // 50])) < 25
-    if not categorical and not has_few_values:
-        return sorted(present, key=values.__getitem__), missing
-    buckets = defaultdict(list)  # faster than sorting
-    for row, value in zip(present, filterfalse(isnan, values) if missing else values):
-        buckets[value].append(row)
-    missing = buckets.pop(None, missing)
-    return list(chain.from_iterable(buckets[value] for value in sorted(buckets))), missing
+    if isinstance(values[0], float) and not isnan(sum(values)):
+        return sorted(rows, key=values.__getitem__), []
+    is_absent = Question(0, None, missing_below=True).goes_below(values)
+    present = compress(rows, map(not_, is_absent))
+    return sorted(present, key=values.__getitem__), list(compress(rows, is_absent))
 
 
-class _Lookup:
+class _Lookup(Sequence[Any]):
     """The sorted values, each fetched on demand."""
 
     def __init__(self, column: Column, order: Sequence[int]) -> None:
@@ -118,11 +180,11 @@ class _Lookup:
     def __len__(self) -> int:
         return len(self._order)
 
-    def __getitem__(self, position: int) -> Any:
+    def __getitem__(self, position: Any) -> Any:
         return self._column[self._order[position]]
 
 
-def _edges(ascending: _Lookup | Column, size: float, tapered: bool) -> list[int]:
+def _edges(ascending: Column, size: float, tapered: bool) -> list[int]:
     """Bins of about `size` rows, or of one value. Equal values are never parted."""
     count = len(ascending)
     edges = [0]

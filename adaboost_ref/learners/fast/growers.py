@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import compress, count, repeat
+from itertools import compress, count
 from math import inf
-from operator import eq
 from typing import cast
 
 from ...core.distribution import TOLERANCE
@@ -14,7 +13,7 @@ from ...core.stump import stump_errors
 from ...core.training_set import Sample
 from ...rules.question import Question
 from ...rules.tree import Leaf, Split, Tree, leaf_values, stump
-from ..criteria import Criterion, LeastSquares
+from ..criteria import Criterion, LeastSquares, all_equal
 from ..grower import Grower, Moved, Rows, filled
 from .gauges import gauge_for
 from .index import Index
@@ -74,7 +73,8 @@ class FastGrower(Grower):
         return sample.as_bytes(sample.outputs(filled(tree, count(0, K))) + sample.class_lanes)
 
     def _subtree(self, branch: Branch, depth: int) -> Tree[int | None]:
-        if self._has_one_target(branch.holds):
+        last = self._targets[branch.holds.rindex(1)]
+        if all_equal(compress(self._targets, branch.holds), last):
             return self._leaf(branch)
         if depth > 1 and self._deserves_own_index(branch, depth):
             return self._on_own_index(self._sample.unmerged(branch.rows), depth)
@@ -92,7 +92,7 @@ class FastGrower(Grower):
     def _choose(self, branch: Branch, depth: int) -> tuple[Question, Candidate] | None:
         gauge = gauge_for(self.criterion, branch.sums, self._counter, self._reach)
         if gauge is not None:
-            sieve = Sieve(self._index, gauge, branch.holds)
+            sieve = Sieve(self._index, gauge, None if branch.has_all else branch.holds)
             survivors = sieve.survivors(self._sweeps)
             if survivors is not None:
                 return choose(survivors, sieve, branch, self.criterion, self.may_decline(depth))
@@ -132,10 +132,6 @@ class FastGrower(Grower):
 
     def _count(self, branch: Branch) -> Sums:
         return self._counter.count(list(compress(self._index.rows, branch.holds)))
-
-    def _has_one_target(self, holds: bytes) -> bool:
-        last = self._targets[holds.rindex(1)]
-        return all(map(eq, compress(self._targets, holds), repeat(last)))
 
     def _deserves_own_index(self, branch: Branch, depth: int) -> bool:
         """Each node costs a pass over all the bins and rows, however few rows it holds itself."""
@@ -177,8 +173,8 @@ class FastVoter(FastGrower):
             below[k] = tally.scale * sum(map(tally.held.__getitem__, slots))
         if side.value != inf:
             bins, b = self._index.bin_of(side.slot)
-            for row in bins.rows(b):
-                if branch.holds[row] and bins.column[row] <= side.value:
+            for row in bins.rows(b, branch.holds):
+                if bins.column[row] <= side.value:
                     below[self._sample.classes[row]] += self._counter.weights[row]
         above = {k: tally.total - below[k] for k, tally in branch.sums.items()}
         return Split(question, *(self._sure_vote(branch.sums, each) for each in (below, above)))

@@ -13,12 +13,15 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 from ...core.training_set import Columns
+from ...rules.dataset import fetcher
 from ...rules.question import Question
 from .bins import Bins, make_bins, on_grid
+from .codes import BYTE
+from .joints import Joint, joined
 from .plan import Plan
 
 Histogram = list[float]
@@ -57,23 +60,21 @@ class Index:
             self.first_slot.append(len(self.feature))
             self.feature += [j] * len(bins.sizes)
             self.mixed += bins.mixed
-            if bins.has_missing:
-                self.mixed.append(False)
         self.sweeps = self._sweeps()
         self.answers: dict[Question, int] = {}  # where the runs' samples keep theirs
-        self.longest_sum = max(len(bins.edges) for bins in self.bins) + int(size)
+        self.longest_sum = max(len(bins.edges) for bins in self.bins) + int(size) + BYTE
 
         self._length = len(self.feature)  # of a histogram, with its cells
         self._cells: list[tuple[int, Callable[[Histogram], Sequence[float]]]] = []
         self._remainders: list[tuple[int, slice]] = []  # a slot, and all those of its column
-        first, *others = sorted(_joined(self.bins, plan.cell_cost), key=self._largest_share)
+        first, *others = sorted(joined(self.bins, plan.cell_cost), key=attrgetter("idle_share"))
         targets = [self._place(first, whole=True)]  # which gives the total
-        targets += [self._place(features, whole=False) for features in others]
+        targets += [self._place(joint, whole=False) for joint in others]
         self._stripes = [
             _by_row(targets[start : start + _STRIPE]) for start in range(0, len(targets), _STRIPE)
         ]
-        start = self.first_slot[first[0]]
-        self._whole = slice(start, start + len(self.bins[first[0]].sizes))
+        start = self.first_slot[first.features[0]]
+        self._whole = slice(start, start + len(self.bins[first.features[0]].sizes))
 
     def bin_of(self, slot: int) -> tuple[Bins, int]:
         j = self.feature[slot]
@@ -149,7 +150,7 @@ class Index:
         sweeps = []
         alone: list[int] = []  # the slots that are a side by themselves
         for first, bins in zip(self.first_slot, self.bins):
-            missing = first + len(bins.mixed)
+            missing = first + len(bins.present)
             slots = list(range(first, missing))
             if bins.has_missing:
                 alone.append(missing)
@@ -162,53 +163,36 @@ class Index:
                 sweeps.append(Sweep(EMPTY, slots, running=True))
         return _in_parts(Sweep(EMPTY, alone, running=False)) + sweeps
 
-    def _largest_share(self, features: Sequence[int]) -> float:
-        """About the share of the rows that lie in the largest bin of all these columns."""
-        share = 1.0
-        for j in features:
-            share *= max(self.bins[j].sizes) / len(self.rows)
-        return share
-
-    def _place(self, features: Sequence[int], whole: bool) -> list[int]:
+    def _place(self, joint: Joint, whole: bool) -> Sequence[int]:
         """Each row's slot or cell for some joined columns, or EMPTY if it need add to none."""
-        codes = [EMPTY] * len(self.rows)
-        if len(features) == 1:
-            for slot, rows in self._listed(features[0], whole):
-                for row in rows:
-                    codes[row] = slot
-            return codes
-        digits = []  # a row's code has a digit for each column, which stands for one of its slots
-        place_value = 1
-        for j in features:
-            digits.append([EMPTY])
-            for slot, rows in self._listed(j, whole and j == features[0]):
-                step = len(digits[-1]) * place_value
-                digits[-1].append(slot)
-                for row in rows:
-                    codes[row] += step
-            place_value *= len(digits[-1])
-        cell_of = {code: cell for cell, code in enumerate(set(codes) - {0}, self._length)}
-        self._length += len(cell_of)
-        cells_in = defaultdict(list)
-        for code, cell in cell_of.items():
-            for slots in digits:
-                code, digit = divmod(code, len(slots))
-                cells_in[slots[digit]].append(cell)
-        cells_in.pop(EMPTY, None)
-        self._cells += [(slot, itemgetter(EMPTY, *cells)) for slot, cells in cells_in.items()]
-        cell_of[0] = EMPTY
-        return [cell_of[code] for code in codes]
+        first, *others = joint.features
+        if not others:
+            return self.bins[first].spread(self._listed(first, whole))
+        examples = [joint.codes.index(code) for code in range(joint.count)]  # a row of each cell
+        cells = [EMPTY] * joint.count
+        for j in joint.features:
+            slots = self._listed(j, whole and j == first)
+            bin_of = self.bins[j].codes()
+            cells_in = defaultdict(list)
+            for code, row in enumerate(examples):
+                slot = slots[bin_of[row]]
+                if slot != EMPTY:
+                    cells[code] = self._length + code
+                    cells_in[slot].append(cells[code])
+            self._cells += [(slot, itemgetter(EMPTY, *own)) for slot, own in cells_in.items()]
+        self._length += joint.count
+        return fetcher(joint.codes)(cells)
 
-    def _listed(self, j: int, whole: bool) -> list[tuple[int, Sequence[int]]]:
-        """The slots of a column that rows add to, with those rows. Any other is a remainder."""
-        bins = self.bins[j]
-        sizes = bins.sizes
+    def _listed(self, j: int, whole: bool) -> list[int]:
+        """The slot that each of a column's bins adds to. A remainder's is EMPTY."""
+        sizes = self.bins[j].sizes
         first = self.first_slot[j]
-        listed = list(range(len(sizes)))
+        slots = list(range(first, first + len(sizes)))
         if not whole and max(sizes) >= len(self.rows) / 8:
-            largest = listed.pop(sizes.index(max(sizes)))
-            self._remainders.append((first + largest, slice(first, first + len(sizes))))
-        return [(first + b, bins.rows(b)) for b in listed]
+            largest = sizes.index(max(sizes))
+            self._remainders.append((slots[largest], slice(first, first + len(sizes))))
+            slots[largest] = EMPTY
+        return slots
 
 
 def _in_parts(sweep: Sweep) -> list[Sweep]:
@@ -219,22 +203,4 @@ def _in_parts(sweep: Sweep) -> list[Sweep]:
 
 
 def _by_row(targets: Sequence[Sequence[int]]) -> list[tuple[int, ...]]:
-    if all(map(all, targets)):
-        return list(zip(*targets))
-    return [tuple(filter(None, row)) for row in zip(*targets)]
-
-
-def _joined(columns: Sequence[Bins], cell_cost: float) -> Iterator[list[int]]:
-    """Join columns while the added cells cost less than the additions that they save."""
-    features: list[int] = []
-    cells = 1
-    for j in sorted(range(len(columns)), key=lambda j: len(columns[j].edges)):
-        sizes = columns[j].sizes
-        added = cells * (len(sizes) - 1) * len(features) * (len(features) + 1)
-        if cell_cost * added > sum(sizes) - max(sizes):
-            yield features
-            features = []
-            cells = 1
-        features.append(j)
-        cells *= len(sizes)
-    yield features
+    return [row if all(row) else tuple(filter(None, row)) for row in zip(*targets)]

@@ -15,14 +15,11 @@ from ...core.training_set import Hypothesis, Sample
 from ...rules.question import Question
 from ...rules.tree import Leaf, Split, Tree, leaf_values
 from ..grower import Rows
+from .codes import as_lanes
 from .index import Index
 
 MAX_LEAVES = 64  # beyond this, it is as fast to walk the rows down the tree
 _ONE_UNLESS_ZERO = bytes([0] + [1] * 255)
-
-
-def as_lanes(values: bytes | bytearray) -> int:
-    return int.from_bytes(values, "little")
 
 
 class _Bounded(Distribution):
@@ -76,8 +73,7 @@ class FastSample(Sample):
         """The set of rows that go below. The latest are kept."""
         found = self._below.pop(question, None)
         if found is None:
-            rows, are_below = self.index.bins[question.feature].smaller_side(question)
-            found = self.set_of(rows) if are_below else self.everyone - self.set_of(rows)
+            found = as_lanes(self.index.bins[question.feature].below(question))
         if len(self._below) >= MAX_LEAVES:
             del self._below[next(iter(self._below))]
         self._below[question] = found

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from functools import partial
+from itertools import chain
 from math import inf
 from operator import itemgetter
 from typing import NamedTuple
 
 from ...core.stump import midpoint
 from ...rules.question import Question
-from .bins import Bins
 from .gauges.gauge import Gauge
 from .index import EMPTY, Index, Sweep
 
@@ -28,9 +29,9 @@ class Candidate(NamedTuple):
 
 
 class Sieve:
-    """For one node. `holds` says of each row of the table whether it is in the node."""
+    """For one node. `holds` marks its rows, unless it has all of the table's."""
 
-    def __init__(self, index: Index, gauge: Gauge, holds: bytes) -> None:
+    def __init__(self, index: Index, gauge: Gauge, holds: bytes | None) -> None:
         self._index = index
         self._gauge = gauge
         self._holds = holds
@@ -38,9 +39,7 @@ class Sieve:
     def survivors(self, sweeps: list[Sweep]) -> list[Candidate] | None:
         """In the order of rule `choice`, or None if too many. It puts likely sweeps first."""
         gauge = self._gauge
-        holds = self._holds
-        holds_all = 0 not in holds
-        most_noted = 1000 + 2 * len(holds) + len(self._index.feature)
+        most_noted = 1000 + 2 * len(self._index.rows) + len(self._index.feature)
         gauge.note(gauge.origin, 0.0, EMPTY, inf, _NO_SWEEP)
         open_bins = [each for each in gauge.sweep(sweeps) if each[0] >= gauge.bar]
         open_bins.sort(key=itemgetter(0), reverse=True)
@@ -49,7 +48,7 @@ class Sieve:
             if most_gain < gauge.bar:
                 break
             bins, b = self._index.bin_of(slot)
-            rows = bins.rows(b) if holds_all else [row for row in bins.rows(b) if holds[row]]
+            rows = bins.rows(b, self._holds)
             if len(rows) > 1:
                 gauge.walk(open_bin, rows, bins.column)
             if len(gauge.noted) > most_noted:
@@ -70,31 +69,23 @@ class Sieve:
         """The plain search's question for this side, if it offers one here."""
         j = self._index.feature[candidate.slot]
         bins, b = self._index.bin_of(candidate.slot)
-        start, end = bins.edges[b : b + 2]
-        present = bins.present
+        values_in = partial(bins.values, holds=self._holds)
         with_missing = candidate.sweep.start != EMPTY
-        if with_missing and self._first(bins, range(present, len(bins.order))) is None:
+        own = values_in(b)
+        if not own or (with_missing and not values_in(len(bins.present))):
             return None
-        if candidate.value != inf:
-            end = bins.count_up_to(candidate.value, start, end)
-        last = self._first(bins, reversed(range(start, end)))
-        if last is None:
-            return None
-        if b == len(bins.mixed):
-            return None if self._first(bins, range(present)) is None else Question(j, None, True)
-        cut = bins.column[last]
-        following = self._first(bins, range(end, present))
+        if b not in bins.present:
+            return Question(j, None, True) if any(map(values_in, bins.present)) else None
+        cut = own[-1] if candidate.value == inf else candidate.value
+        later = chain.from_iterable(map(values_in, bins.present[b + 1 :]))
+        following = next(chain(own[bisect_right(own, cut) :], later), None)
         if bins.categorical:
-            is_offered = following is not None or self._first(bins, range(start)) is not None
+            is_offered = following is not None or any(map(values_in, range(b)))
         elif self._index.plan.steps is not None:  # the values are the grid's thresholds
             sends_missing_above = bins.has_missing and not with_missing
             is_offered = following is not None or (sends_missing_above and cut != inf)
         elif following is not None:
-            return Question(j, midpoint(cut, bins.column[following]), with_missing)
+            return Question(j, midpoint(cut, following), with_missing)
         else:
             return None
         return Question(j, cut, with_missing) if is_offered else None
-
-    def _first(self, bins: Bins, positions: Iterable[int]) -> int | None:
-        """The first of the node's rows at these positions in a column's order."""
-        return next(filter(self._holds.__getitem__, map(bins.order.__getitem__, positions)), None)

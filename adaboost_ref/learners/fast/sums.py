@@ -8,6 +8,8 @@ from operator import mul, sub
 from typing import NamedTuple
 
 from ...core.distribution import FLOOR
+from ...rules.dataset import fetcher
+from .codes import commonest_first, marked
 from .index import TOTAL, Histogram, Index
 
 ROUNDING = 2.0**-53  # the relative error of one operation
@@ -52,29 +54,22 @@ class ClassCounter:
         self.weights: Sequence[float] = ()
         self._present = sorted(set(classes))
         self._root: Sums = {}  # with the cells, to be added to
-        self._scales: dict[int, float] = {}  # of all the sums in the present tree
 
     def root(self, rows: Sequence[int], weights: Sequence[float], moved: object) -> Sums:
         """Start a tree. `moved` is as in the grower, and is of use if it fits into bytes."""
         sums = self._follow(weights, moved) if isinstance(moved, bytes) else None
         self.weights = weights
-        self._root = sums = sums or self._count(rows, dict.fromkeys(self._present, 1.0))
-        if len(sums) > 2:
-            sums = self._on_one_scale(sums)
-        self._scales = {k: tally.scale for k, tally in sums.items()}
-        return sums
+        self._root = sums or self._count(rows, dict.fromkeys(self._present, 1.0))
+        return self._root
 
     def count(self, rows: Sequence[int]) -> Sums:
         """For some of the root's rows."""
         present = self._present
         if len(present) > 2:
-            present = sorted({self.classes[row] for row in rows})
-        sums = self._count(rows, {k: self._scales[k] for k in present})
-        return {k: t._replace(held=self.index.without_cells(t.held)) for k, t in sums.items()}
-
-    def _on_one_scale(self, sums: Sums) -> Sums:
-        """As the gauge for many classes needs them."""
-        return {k: Tally([t.scale * each for each in self.index.without_cells(t.held)], 1.0, t.error) for k, t in sums.items()}
+            present = sorted(set(fetcher(rows)(self.classes)))
+        sums = self._count(rows, {k: self._root[k].scale for k in present})
+        without_cells = self.index.without_cells
+        return {k: Tally(without_cells(t.held), t.scale, t.error) for k, t in sums.items()}
 
     def _count(self, rows: Sequence[int], scales: dict[int, float]) -> Sums:
         index = self.index
@@ -89,21 +84,21 @@ class ClassCounter:
         """None if it is time to count afresh."""
         factors: dict[int, float] = {}  # of each class's largest group
         changed = set()  # the classes that have other groups too
-        is_added = bytearray(256)
+        added = []
         destinations = {}
-        for group in _largest_first(groups):
+        for group in commonest_first(groups):
             row = groups.index(group)
             k = self.classes[row]
             if k in factors:
                 changed.add(k)
-                is_added[group] = 1
+                added.append(group)
             own_factor = weights[row] / self.weights[row]
             factor = factors.setdefault(k, own_factor)
             scale = self._root[k].scale * factor
             if weights[row] <= FLOOR or not 1e-50 < scale < 1e50:
                 return None
             destinations[group] = self._root[k].held, (own_factor - factor) / scale
-        rows = list(compress(self.index.rows, groups.translate(is_added)))
+        rows = list(compress(self.index.rows, marked(groups, added)))
         self.index.add(rows, self.weights, groups, destinations)
         sums = {}
         for k, old in self._root.items():
@@ -114,14 +109,20 @@ class ClassCounter:
             if inherited > _MAX_DRIFT * (len(weights) + 16) * ROUNDING * new.total:
                 return None
             sums[k] = Tally(new.held, new.scale, new.error + inherited)
-        return sums
+        return sums if len(sums) <= 2 else _on_one_scale(sums)
 
 
-def _largest_first(groups: bytes) -> list[int]:
-    """All the groups that occur, ordered by a sample: a wrong order only costs time."""
-    sample = groups[:: 1 + len(groups) // 200]
-    common = sorted(set(sample), key=sample.count, reverse=True)
-    return common + list(set(groups.translate(None, bytes(common))))
+def _on_one_scale(sums: Sums) -> Sums:
+    """As the gauge for many classes needs them. After a stump, most have one already."""
+    scales = sorted([tally.scale for tally in sums.values()])
+    common = scales[len(scales) // 2]
+    rescaled = {}
+    for k, (held, scale, error) in sums.items():
+        ratio = scale / common
+        if abs(ratio - 1) > 8 * ROUNDING:
+            held = [ratio * each for each in held]
+        rescaled[k] = Tally(held, common, error + 16 * ROUNDING * common * held[TOTAL])
+    return rescaled
 
 
 class MomentCounter:

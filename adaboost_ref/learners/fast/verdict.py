@@ -28,8 +28,9 @@ class Branch:
         self.sample = sample
         self.root = root
         self.members = members  # a set of rows
-        self.holds = sample.as_bytes(members)
-        self.size = self.holds.count(1)
+        self.has_all = members is sample.everyone
+        self.holds = b"\1" * len(sample.labels) if self.has_all else sample.as_bytes(members)
+        self.size = len(self.holds) if self.has_all else self.holds.count(1)
 
     @cached_property
     def rows(self) -> Rows:

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 from math import dist, hypot, inf, sqrt
 from operator import add, mul
 
-from ..bins import Column
+from ..codes import Column
 from ..index import EMPTY, TOTAL, Sweep
 from ..sums import ClassCounter, Sums
 from .gauge import Gauge, OpenBin
@@ -20,7 +21,8 @@ class ManyClasses(Gauge):
     def __init__(self, sums: Sums, counter: ClassCounter, noise: float, reach: float) -> None:
         self._counter = counter
         self._position = {k: i for i, k in enumerate(sums)}
-        self._by_slot = list(zip(*[tally.held for tally in sums.values()]))  # they share a scale
+        by_slot = zip(*[tally.held for tally in sums.values()])  # they share a scale
+        self._by_slot = list(islice(by_slot, len(counter.index.feature)))
         self._totals = self._by_slot[TOTAL]
         self._held_unit = 1 / sum(self._totals)
         self._unit = 1 / sum([tally.total for tally in sums.values()])
