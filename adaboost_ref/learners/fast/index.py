@@ -12,9 +12,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import attrgetter, itemgetter
-from typing import NamedTuple
 
 from ...core.training_set import Columns
 from ...rules.dataset import fetcher
@@ -30,7 +30,8 @@ TOTAL = 1  # the slot for the sum of all the rows
 _STRIPE = 64  # columns taken together, so that their slots stay in the cache
 
 
-class Sweep(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Sweep:
     """A series of candidates: the sides below, which end with each of the slots in turn."""
 
     start: int  # the slot that every side starts with: the missing rows', or EMPTY
@@ -199,7 +200,7 @@ def _in_parts(sweep: Sweep) -> list[Sweep]:
     """The fence grows only between sweeps, so short ones have fewer hits."""
     length = max(1, len(sweep.slots)) if sweep.running else 32
     firsts = range(0, len(sweep.slots), length)
-    return [sweep._replace(slots=sweep.slots[first : first + length]) for first in firsts]
+    return [replace(sweep, slots=sweep.slots[first : first + length]) for first in firsts]
 
 
 def _by_row(targets: Sequence[Sequence[int]]) -> list[tuple[int, ...]]:

@@ -20,6 +20,7 @@ from .index import Index
 
 MAX_LEAVES = 64  # beyond this, it is as fast to walk the rows down the tree
 _ONE_UNLESS_ZERO = bytes([0] + [1] * 255)
+_IS_ODD = bytes([0, 1] * 128)
 
 
 class _Bounded(Distribution):
@@ -47,11 +48,11 @@ class FastSample(Sample):
         if self._is_signed:
             self.classes = [1 if label > 0 else 0 for label in data.labels]
         self.class_count = max(self.classes) + 1
-        self.class_lanes = as_lanes(bytes(self.classes)) if self.class_count <= 256 else None
+        self.class_lanes = as_lanes(bytes(self.classes)) if self.class_count <= 128 else None
         self.everyone = as_lanes(b"\1" * len(data.labels))
         self.plain_count = len(data.labels)  # of the rows that the plain search would see
         self._below = index.answers
-        self._last: tuple[object, bytes] = None, b""  # a tree, and its mistakes
+        self._last: tuple[object, bytes] = None, b""  # a tree, and its groups
 
     def first_distribution(self) -> Distribution:
         weights = super().first_distribution().weights
@@ -89,22 +90,24 @@ class FastSample(Sample):
 
     def mistakes(self, hypothesis: Hypothesis) -> Sequence[bool]:
         tree = hypothesis.hypothesis if isinstance(hypothesis, Drawn) else hypothesis
-        if tree is not self._last[0]:
-            self._last = tree, self._mistakes(tree)
-        return cast("Sequence[bool]", self._last[1])
+        groups = self.groups_by_mistakes(tree)
+        if groups is None:
+            return super().mistakes(tree)
+        return cast("Sequence[bool]", groups.translate(_IS_ODD))
 
-    def _mistakes(self, tree: Hypothesis) -> bytes:
-        is_small = isinstance(tree, (Leaf, Split)) and len(leaf_values(tree)) <= MAX_LEAVES
-        if not is_small or self.class_lanes is None:
-            return bytes(super().mistakes(tree))
-        differences = self.outputs(cast("Tree[int]", tree)) ^ self.class_lanes
-        return self.as_bytes(differences).translate(_ONE_UNLESS_ZERO)
-
-    def groups_by_mistakes(self, tree: Tree[int]) -> bytes | None:
+    def groups_by_mistakes(self, tree: Hypothesis) -> bytes | None:
         """Each row's group: twice its class, and 1 more if it is wrong."""
-        if self.class_lanes is None or self.class_count > 128:
+        if self.class_lanes is None or not isinstance(tree, (Leaf, Split)):
             return None
-        return self.as_bytes(2 * self.class_lanes + as_lanes(bytes(self.mistakes(tree))))
+        if tree is not self._last[0]:
+            if len(leaf_values(tree)) <= MAX_LEAVES:
+                wrong = self.outputs(tree) ^ self.class_lanes
+            else:
+                wrong = as_lanes(bytes(super().mistakes(tree)))
+            if self.class_count > 2:
+                wrong = as_lanes(self.as_bytes(wrong).translate(_ONE_UNLESS_ZERO))
+            self._last = tree, self.as_bytes(2 * self.class_lanes + wrong)
+        return self._last[1]
 
     def check(self, weights: Sequence[float]) -> None:
         """Called with each round's weights. Merged rows cannot serve for all."""

@@ -51,11 +51,12 @@ class ManyClasses(Gauge):
         bar = self.bar
         open_bins: list[OpenBin] = []
         for sweep in sweeps:
-            start, slots, running = sweep
+            start = sweep.start
+            running = sweep.running
             below = by_slot[start]
             s = unit * sum(below)
             u = 0.0 if start == EMPTY else self._lean(below, unit, s)
-            for slot in slots:
+            for slot in sweep.slots:
                 weights = by_slot[slot]
                 size = unit * sum(weights)
                 after = tuple(map(add, below, weights)) if any(weights) else below

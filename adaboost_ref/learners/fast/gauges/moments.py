@@ -44,10 +44,11 @@ class Moments(Gauge):
         bar = self.bar
         open_bins: list[OpenBin] = []
         for sweep in sweeps:
-            start, slots, running = sweep
+            start = sweep.start
+            running = sweep.running
             s = unit * weights[start]
             u = first_unit * firsts[start] - mean * s
-            for slot in slots:
+            for slot in sweep.slots:
                 size = unit * weights[slot]
                 first = first_unit * firsts[slot]
                 step = first - mean * size

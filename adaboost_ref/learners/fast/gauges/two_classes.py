@@ -51,10 +51,11 @@ class TwoClasses(Gauge):
         gap, flat, curve = self.fence()
         open_bins: list[OpenBin] = []
         for sweep in sweeps:
-            start, slots, running = sweep
+            start = sweep.start
+            running = sweep.running
             u = plus[start] * up + minus[start] * down
             s = plus[start] * plus_push + minus[start] * minus_push
-            for slot in slots:
+            for slot in sweep.slots:
                 p = plus[slot]
                 m = minus[slot]
                 high = u + p * up
@@ -117,26 +118,29 @@ class ErrorGauge(TwoClasses):
         return 0.5 - abs(u) - self.noise, 0.5 - abs(u) + self.noise
 
     def sweep(self, sweeps: Iterable[Sweep]) -> list[OpenBin]:
+        """Here u is counted in the unit of the +1 class's sums, which saves scaling those."""
         minus = self._minus
         plus = self._plus
         mixed = self._counter.index.mixed
-        down, up, _, _ = self._held_moves
-        upper = self.bar - self.noise
+        down, unit, _, _ = self._held_moves
+        down /= unit
+        origin = self.origin / unit
+        upper = (self.bar - self.noise) / unit
         lower = -upper
         open_bins: list[OpenBin] = []
         for sweep in sweeps:
-            start, slots, running = sweep
-            u = self.origin + plus[start] * up + minus[start] * down
-            for slot in slots:
-                high = u + plus[slot] * up
+            u = origin + plus[sweep.start] + minus[sweep.start] * down
+            running = sweep.running
+            for slot in sweep.slots:
+                high = u + plus[slot]
                 fall = minus[slot] * down
                 if high >= upper or u + fall <= lower:
                     if mixed[slot]:
                         most = high if high > -u - fall else -u - fall
-                        open_bins.append((most, slot, sweep, (u,)))
+                        open_bins.append((unit * most, slot, sweep, (unit * u,)))
                     if not lower < high + fall < upper:
-                        self.note(high + fall, 0.0, slot, inf, sweep)
-                        upper = self.bar - self.noise
+                        self.note(unit * (high + fall), 0.0, slot, inf, sweep)
+                        upper = (self.bar - self.noise) / unit
                         lower = -upper
                 if running:
                     u = high + fall
