@@ -50,7 +50,7 @@ class Index:
         self.columns = columns
         self.plan = plan
         self.rows = list(range(len(columns[0])))
-        size = plan.coarseness * len(self.rows) ** (1 / 3)
+        size = plan.bin_size(len(self.rows), len(columns))
         if plan.steps is not None:
             columns = [on_grid(column, plan.steps) for column in columns]
         self.bins = [make_bins(column, self.rows, size, plan.tapered) for column in columns]

@@ -31,4 +31,13 @@ class Plan:
             coarseness *= max(1.5, 0.4 * sqrt(class_count))
         has_one_grid = settings.learner == "grid" and not settings.resample
         steps = settings.steps if has_one_grid else None
-        return cls(steps, coarseness, tapered, cell_cost=max(2, class_count))
+        # A tree adds up its cells again in every node.
+        cell_cost = max(2, class_count) * min(3, settings.max_depth)
+        return cls(steps, coarseness, tapered, cell_cost)
+
+    def bin_size(self, rows: int, columns: int) -> float:
+        size: float = self.coarseness * rows ** (1 / 3)
+        size = max(size, self.coarseness * rows / 1200)  # or the sums would outgrow the cache
+        if columns > 500:  # the best of so many stands further out
+            size *= 1.2
+        return size
