@@ -121,7 +121,8 @@ class Learners:
         def fit(D: Distribution) -> tuple[Rule[float], Sequence[float]]:
             rows = next_draw(D)
             shape = grower.grow(rows)
-            tree = filled(shape, [weighted_mean(*leaf) for leaf in grower.by_leaf(shape, rows)])
+            targets, weights = grower.by_leaf(shape, rows, rows.targets, rows.weights)
+            tree = filled(shape, map(weighted_mean, targets, weights))
             return tree, grower.predict(tree)
 
         return fit
@@ -145,7 +146,7 @@ class Learners:
 
         def next_draw(D: Distribution) -> Rows:
             counts = Counter(draw(D, random))
-            return Rows.drawn(targets, [counts[row] for row in range(len(targets))])
+            return Rows.drawn(targets, [float(counts[row]) for row in range(len(targets))])
 
         return next_draw
 

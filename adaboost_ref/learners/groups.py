@@ -9,7 +9,7 @@ from math import fsum
 from ..core.distribution import Distribution
 from ..rules.run import PerClass
 from ..rules.tree import Tree, leaf_values
-from .grower import Grower, filled
+from .grower import Grower, filled, parted
 
 
 @dataclass(frozen=True)
@@ -25,10 +25,7 @@ def weigh(
 ) -> tuple[Tree[PerClass], float, Groups]:
     """The tree with each class's weight in its leaves, what those cost, and the groups."""
     of_row = grower.group_numbers(tree, K)
-    members: list[list[float]] = [[] for _ in range(K * len(leaf_values(tree)))]
-    for group, weight in zip(of_row, D.weights):
-        members[group].append(weight)
-    weights = list(map(fsum, members))
+    weights = list(map(fsum, parted(D.weights, of_row, K * len(leaf_values(tree)))))
     leaves = [tuple(weights[first : first + K]) for first in range(0, len(weights), K)]
     cost = fsum([grower.criterion.cost(W) for W in leaves if any(W)])
     return filled(tree, leaves), cost, Groups(of_row, weights)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress, count
 from math import fsum
-from operator import not_
+from operator import mul, not_
 from typing import TypeVar
 
 from ..core.training_set import Sample
@@ -23,6 +23,7 @@ from .questions import Questions, questions
 V = TypeVar("V")
 # A promise that the weights are the last call's, each group's times one factor: each row's group.
 Moved = Sequence[int]
+_NOT = bytes.maketrans(b"\0\1", b"\1\0")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,9 @@ class Rows:
         return cls(range(len(targets)), targets, weights)
 
     @classmethod
-    def drawn(cls, targets: Sequence[float], counts: Sequence[int]) -> Rows:
-        """Rule `resample`: each of a row's draws weighs 1/n."""
-        n = len(counts)
-        return cls(list(compress(range(n), counts)), targets, [count / n for count in counts])
+    def drawn(cls, targets: Sequence[float], counts: Sequence[float]) -> Rows:
+        """Rule `resample`: a row weighs as much as its draws. No choice depends on the unit."""
+        return cls(list(compress(range(len(counts)), counts)), targets, counts)
 
     @property
     def are_all(self) -> bool:
@@ -54,6 +54,10 @@ class Rows:
     @cached_property
     def weights(self) -> Sequence[float]:
         return self.of(self.table_weights)
+
+    @cached_property
+    def products(self) -> Sequence[float]:
+        return list(map(mul, self.weights, self.targets))
 
     def of(self, column: Sequence[V]) -> Sequence[V]:
         """These rows' values."""
@@ -91,7 +95,7 @@ class Grower:
         return None
 
     def with_votes(self, tree: Tree[object], rows: Rows) -> Tree[int]:
-        leaves = self.by_leaf(tree, rows)
+        leaves = zip(*self.by_leaf(tree, rows, rows.targets, rows.weights))
         return filled(tree, [heaviest_class(class_totals(*leaf)) for leaf in leaves])
 
     def subtree(self, rows: Rows, depth: int) -> Tree[None]:
@@ -140,15 +144,10 @@ class Grower:
         """The leaf that each row of the table reaches."""
         return filled(tree, count()).predict(self.data.columns)
 
-    def by_leaf(self, tree: Tree[object], rows: Rows) -> list[tuple[list[float], list[float]]]:
-        """The targets and the weights in each leaf."""
-        targets: list[list[float]] = [[] for _ in leaf_values(tree)]
-        weights: list[list[float]] = [[] for _ in targets]
+    def by_leaf(self, tree: Tree[object], rows: Rows, *columns: Sequence[V]) -> list[list[list[V]]]:
+        """Each column has a value for each of the rows, and is parted by their leaves."""
         leaves = rows.of(self.leaf_numbers(tree))
-        for leaf, target, weight in zip(leaves, rows.targets, rows.weights):
-            targets[leaf].append(target)
-            weights[leaf].append(weight)
-        return list(zip(targets, weights))
+        return [parted(column, leaves, len(leaf_values(tree))) for column in columns]
 
     def group_numbers(self, tree: Tree[object], K: int) -> Sequence[int]:
         """Each row's group: j * K + k for class k in leaf j. Of two classes, -1 is class 0."""
@@ -159,6 +158,17 @@ class Grower:
         """For each row of the table."""
         values = leaf_values(tree)
         return [values[leaf] for leaf in self.leaf_numbers(tree)]
+
+
+def parted(values: Sequence[V], numbers: Sequence[int], count: int) -> list[list[V]]:
+    """The values whose number is 0, then those whose number is 1, and so on."""
+    if count == 2:
+        others = bytes(numbers).translate(_NOT)
+        return [list(compress(values, others)), list(compress(values, numbers))]
+    parts: list[list[V]] = [[] for _ in range(count)]
+    for number, value in zip(numbers, values):
+        parts[number].append(value)
+    return parts
 
 
 def filled(tree: Tree[object], values: Iterable[V]) -> Tree[V]:

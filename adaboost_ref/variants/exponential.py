@@ -9,11 +9,13 @@ from math import exp, fsum, log
 from ..core.distribution import Distribution, normalised
 from ..learners.groups import Groups
 
+MAX_EXPONENT = 700.0  # exp overflows a little beyond this
+
 
 def times_exp(D: Distribution, exponents: Sequence[float]) -> Distribution:
     """With an exponent for each row."""
     shift = min(exponents)  # so that no product underflows
-    if max(exponents) - shift > 700:  # some might overflow, so scale the largest to 1
+    if max(exponents) - shift > MAX_EXPONENT:  # some might overflow, so scale the largest to 1
         shift = max([log(w) + e for w, e in zip(D.weights, exponents)])
     return normalised([w * exp(e - shift) for w, e in zip(D.weights, exponents)])
 

@@ -1,16 +1,21 @@
-"""Rule `logit`: LogitBoost, algorithm 3 of Friedman, Hastie and Tibshirani (2000)."""
+"""Rule `logit`: LogitBoost, algorithm 3 of Friedman, Hastie and Tibshirani (2000).
+
+In place of the paper's F, each row keeps t = -2yF. Then exp(t) is the odds against its own label.
+"""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import cosh, exp, fsum, log
-from operator import add
+from math import exp, fsum, log1p
+from operator import mul, sub
 
 from ..core.boosting import Round, Stop, at_chance
 from ..core.distribution import Distribution, normalised
-from ..learners.criteria import LeastSquares, weighted_mean, weighted_squares
+from ..learners.criteria import LeastSquares, weighted_squares
 from ..learners.grower import Grower, Rows, filled
 from ..rules.run import Event, Kept
+from ..rules.tree import Tree, leaf_values
+from .exponential import MAX_EXPONENT, times_exp
 from .variant import Leaves, Replayed, Task, Variant, real_tree
 
 Z_MAX = 4.0  # the paper's bound on the working response
@@ -20,64 +25,66 @@ def boost(task: Task) -> Iterator[Event]:
     y = list(map(float, task.data.labels))
     grower = task.learners.grower(task.data, LeastSquares(Z_MAX))
     D1 = task.data.first_distribution()
-    D = D1
-    F = [0.0] * len(y)  # 1
+    t = [0.0] * len(y)  # 1
     for _ in range(task.settings.rounds):  # 2
-        rows = Rows.all(responses(y, F), D.weights)  # (a)
+        z, D = responses_and_weights(y, t, D1)  # (a)
+        rows = Rows.all(z, D.weights)
         tree = grower.grow(rows)  # (b)
-        means, error = least_squares(grower.by_leaf(tree, rows))
+        means, error = least_squares(grower, tree, rows)
         if at_chance(error, chance=1):
             yield Stop.CHANCE
             return
         f = filled(tree, [task.settings.rate * 0.5 * mean for mean in means])
         yield Round(f, error, alpha=1.0)
-        F = list(map(add, F, grower.predict(f)))  # (c)
-        D = weights(D1, F)
+        t = with_tree(t, grower, f)  # (c)
     yield Stop.ROUNDS
 
 
-def responses(labels: Sequence[float], F: Sequence[float]) -> list[float]:
-    """z = (y* - p) / (p * (1 - p)), which is y * (1 + exp(-2yF)), at most Z_MAX in size."""
-    bound = -0.5 * log(Z_MAX - 1)
-    return [
-        y * Z_MAX if y * f <= bound else y * (1.0 + exp(-2.0 * y * f)) for y, f in zip(labels, F)
-    ]
+def responses_and_weights(
+    labels: Sequence[float], t: Sequence[float], D1: Distribution
+) -> tuple[list[float], Distribution]:
+    """z = (y* - p) / (p * (1 - p)), at most Z_MAX in size; and D1 * p * (1 - p), normalised."""
+    if max(t) > MAX_EXPONENT or min(t) < -MAX_EXPONENT:  # too far out, so go by logarithms
+        odds = [exp(min(each, MAX_EXPONENT)) for each in t]
+        D = times_exp(D1, [-size - 2 * log1p(exp(-size)) for size in map(abs, t)])
+    else:
+        odds = list(map(exp, t))
+        lift = 2.0**1020  # against underflow
+        D = normalised([lift * w / (o + 2.0 + 1.0 / o) for w, o in zip(D1.weights, odds)])
+    most = Z_MAX - 1
+    return [y + y * o if o < most else y * Z_MAX for y, o in zip(labels, odds)], D
 
 
-def least_squares(leaves: Sequence[tuple[list[float], list[float]]]) -> tuple[list[float], float]:
+def least_squares(grower: Grower, tree: Tree[object], rows: Rows) -> tuple[list[float], float]:
     """Each leaf's mean of z, and the share of the sum of D * z * z that the means leave."""
-    means = []
-    left = []
-    explained = []
-    for z, w in leaves:
-        mean = weighted_mean(z, w)
-        means.append(mean)
-        left.append(weighted_squares(z, w, about=mean))
-        explained.append(fsum(w) * mean * mean)
-    return means, fsum(left) / fsum(left + explained)
+    weights, products = grower.by_leaf(tree, rows, rows.weights, rows.products)
+    sums = list(map(fsum, products))
+    means = [S / fsum(w) if w else 0.0 for S, w in zip(sums, weights)]
+    whole = fsum(map(mul, rows.products, rows.targets))
+    left = whole - fsum(map(mul, sums, means))
+    if left < whole / 1000:  # most of its digits have cancelled
+        misses = map(sub, rows.targets, grower.predict(filled(tree, means)))
+        left = weighted_squares(list(misses), rows.weights)
+    return means, left / whole
 
 
-def weights(D1: Distribution, F: Sequence[float]) -> Distribution:
-    """D1 * p * (1 - p), where p = 1 / (1 + exp(-2F)). That is D1 / (4 * cosh(F) ** 2)."""
-    if max(F) > 19 or min(F) < -19:
-        # From 19 on, cosh is exp / 2 in doubles. So a shift keeps the ratios, and none overflows.
-        shift = max(0.0, min(map(abs, F)) - 19)
-        F = [min(abs(f) - shift, 710.0) for f in F]
-    lift = 2.0**1020  # against underflow
-    return normalised([lift * w / c / c for w, c in zip(D1.weights, map(cosh, F))])
+def with_tree(t: Sequence[float], grower: Grower, f: Tree[float]) -> list[float]:
+    """After F + f. A group is the rows of one leaf that have one label."""
+    steps = [-2 * y * c for c in leaf_values(f) for y in (-1, +1)]
+    return [each + steps[group] for each, group in zip(t, grower.group_numbers(f, K=2))]
 
 
 def replay(task: Task, rounds: Iterable[Kept]) -> Iterator[Replayed]:
+    y = task.data.labels
     grower = Grower(task.data, LeastSquares(Z_MAX))
     D1 = task.data.first_distribution()
-    D = D1
-    F = [0.0] * len(task.data.labels)
+    t = [0.0] * len(y)
+    z, D = responses_and_weights(y, t, D1)
     for kept in rounds:
         f = real_tree(kept)
-        rows = Rows.all(responses(task.data.labels, F), D.weights)
-        _, error = least_squares([(z, w) for z, w in grower.by_leaf(f, rows) if w])
-        F = list(map(add, F, grower.predict(f)))
-        after = weights(D1, F)
+        _, error = least_squares(grower, f, Rows.all(z, D.weights))
+        t = with_tree(t, grower, f)
+        z, after = responses_and_weights(y, t, D1)
         yield Replayed(D, error, after)
         D = after
 

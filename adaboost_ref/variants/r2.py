@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
-from math import expm1, fsum, log
+from math import exp, expm1, fsum, log
 from operator import mul, sub
 
 from ..core.boosting import Round, Stop, at_chance, perfect_alpha
-from ..core.distribution import Distribution
+from ..core.distribution import Distribution, normalised
 from ..core.resampling import with_restarts
 from ..learners.criteria import CentredLeastSquares
 from ..rules.run import Event, Kept
 from ..rules.settings import Settings
 from ..rules.tree import Rule
-from .exponential import times_exp
+from .exponential import MAX_EXPONENT, times_exp
 from .variant import Leaves, Replayed, Task, Variant, real_tree
 
 Attempt = tuple[Rule[float], list[float], float]  # a tree, each row's loss, and the average loss
@@ -74,7 +74,9 @@ def r2_alpha(error: float, settings: Settings, class_count: int) -> float:
 
 def update(D: Distribution, L: Sequence[float], alpha: float) -> Distribution:
     """D * beta ** (1 - L), normalised. The common factor beta cancels."""
-    return times_exp(D, [alpha * loss for loss in L])
+    if alpha > MAX_EXPONENT:
+        return times_exp(D, [alpha * loss for loss in L])
+    return normalised([w * exp(alpha * loss) for w, loss in zip(D.weights, L)])
 
 
 def replay(task: Task, rounds: Iterable[Kept]) -> Iterator[Replayed]:

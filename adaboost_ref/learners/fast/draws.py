@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Callable, Iterator
-from itertools import accumulate, chain, islice
+from itertools import accumulate, chain, islice, repeat
 from math import inf
+from operator import mul
 
 from ...core.distribution import Distribution
 from ...core.resampling import GAMMA, MASK
@@ -18,22 +19,21 @@ _LANES = 512
 _LAYOUT = struct.Struct("<" + "Q8x" * _LANES)
 
 
-def draw_counter(seed: int) -> Callable[[Distribution], list[int]]:
+def draw_counter(seed: int) -> Callable[[Distribution], list[float]]:
     """A function from D to how often the core's `draw` would next give each row."""
     random = chain.from_iterable(_top_bits(seed))
 
-    def counts(D: Distribution) -> list[int]:
+    def counts(D: Distribution) -> list[float]:
         running = list(accumulate(D.weights))
         unit = 2.0**-53 * running[-1]
-        points = [bits * unit for bits in islice(random, len(running))]
-        points.sort()
-        ascending = chain(points, [inf])
+        points = list(map(mul, islice(random, len(running)), repeat(unit)))
+        ascending = iter([*sorted(points), inf])
         point = next(ascending)
         found = []
         for total in running:
-            count = 0
+            count = 0.0
             while point < total:
-                count += 1
+                count += 1.0
                 point = next(ascending)
             found.append(count)
         return found

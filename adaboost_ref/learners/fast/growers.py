@@ -36,12 +36,11 @@ class FastGrower(Grower):
         self._index = data.index
         self._sweeps = list(data.index.sweeps)
         self._reach = 1 + TOLERANCE + plain_rounding(data, criterion)
-        self._targets: Sequence[float] = ()
         self._counter: ClassCounter | MomentCounter
         if isinstance(criterion, LeastSquares):
             # For stumps on long tables, a third sum costs more than its tighter bound saves.
             tight = max_depth > 1 or not criterion.is_bounded or len(data.labels) < 3000
-            self._counter = MomentCounter(data.index, criterion.largest, tight)
+            self._counter = MomentCounter(data.index, criterion, tight)
         else:
             self._counter = ClassCounter(data.index, data.classes)
 
@@ -49,15 +48,9 @@ class FastGrower(Grower):
         if self.steps != self._index.plan.steps:  # a grid that moves with each draw's extremes
             return self._on_own_index(rows, self.max_depth)
         self._sample.check(rows.table_weights)
-        if isinstance(self._counter, MomentCounter) and rows.table_targets is not self._targets:
-            self._counter.z = self.criterion.scaled(rows.table_targets, rows.table_weights)
-        self._targets = rows.table_targets
-        if rows.are_all:
-            root = Branch(self._sample, rows, self._sample.everyone)
-            root.sums = self._counter.root(self._index.rows, rows.table_weights, moved)
-        else:
-            root = Branch(self._sample, rows, self._sample.set_of(rows.numbers))
-            root.sums = self._counter.root(rows.numbers, rows.table_weights, None)
+        members = self._sample.everyone if rows.are_all else self._sample.set_of(rows.numbers)
+        root = Branch(self._sample, rows, members)
+        root.sums = self._counter.root(rows, moved)
         return self._subtree(root, self.max_depth)
 
     def leaf_numbers(self, tree: Tree[object]) -> Sequence[int]:
@@ -73,8 +66,8 @@ class FastGrower(Grower):
         return sample.as_bytes(sample.outputs(filled(tree, count(0, K))) + sample.class_lanes)
 
     def _subtree(self, branch: Branch, depth: int) -> Tree[int | None]:
-        last = self._targets[branch.holds.rindex(1)]
-        if all_equal(compress(self._targets, branch.holds), last):
+        targets = branch.root.table_targets
+        if all_equal(compress(targets, branch.holds), targets[branch.holds.rindex(1)]):
             return self._leaf(branch)
         if depth > 1 and self._deserves_own_index(branch, depth):
             return self._on_own_index(self._sample.unmerged(branch.rows), depth)

@@ -102,21 +102,22 @@ class Index:
                 for slot in slots[row]:
                     histogram[slot] = histogram[slot] + amount  # a sixth faster than +=
 
-    def add_all(self, amounts: Sequence[float]) -> Histogram:
-        """For all the rows, fetching each bin's amounts is quicker than adding row by row."""
-        histogram = self.histogram()
+    def all_moments(self, w: Sequence[float], wz: Sequence[float]) -> list[Histogram]:
+        """For all the rows, fetching each bin's terms is quicker than adding row by row."""
+        zeroth, first = self.histogram(), self.histogram()
         for slot, fetch in self._fetchers:
-            histogram[slot] = sum(fetch(amounts))
-        return histogram
+            zeroth[slot] = sum(fetch(w))
+            first[slot] = sum(fetch(wz))
+        return [zeroth, first]
 
     @cached_property
-    def _fetchers(self):
+    def _fetchers(self) -> list[tuple[int, Callable[[Sequence[float]], Sequence[float]]]]:
         members = defaultdict(list)
         for slots in self._stripes:
             for row in self.rows:
                 for slot in slots[row]:
                     members[slot].append(row)
-        return [(slot, itemgetter(*rows) if len(rows) > 1 else itemgetter(slice(rows[0], rows[0] + 1))) for slot, rows in sorted(members.items())]
+        return [(slot, fetcher(members.pop(slot))) for slot in sorted(members)]
 
     def moments(
         self, rows: Sequence[int], weights: Sequence[float], z: Sequence[float]

@@ -27,6 +27,8 @@ class Plan:
             coarseness *= 1.25
         if settings.max_depth > 1:
             coarseness *= 1.5
+        if settings.algorithm == "r2":  # its splits gain much, and so rule out much
+            coarseness *= 1.4
         if class_count > 2:
             coarseness *= max(1.5, 0.4 * sqrt(class_count))
         has_one_grid = settings.learner == "grid" and not settings.resample

@@ -27,9 +27,18 @@ class _Bounded(Distribution):
     """It knows a weight that none of its own is below, and so need seldom look for the floor."""
 
     lightest: float
+    _last: tuple[bytes, float] = b"", 0.0  # some rows, and their weight
 
     def __init__(self, weights: Sequence[float], lightest: float) -> None:
         vars(self).update(weights=weights, lightest=lightest)
+
+    def weight_of(self, selected: Iterable[bool]) -> float:
+        """Rule `restart` and the loop both ask for a hypothesis's error."""
+        if not isinstance(selected, bytes):
+            return super().weight_of(selected)
+        if selected != self._last[0]:
+            vars(self).update(_last=(selected, super().weight_of(selected)))
+        return self._last[1]
 
     def followed_by(self, weights: Sequence[float], least_factor: float) -> Distribution:
         lightest = 0.99 * least_factor * self.lightest

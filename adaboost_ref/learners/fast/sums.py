@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 from ...core.distribution import FLOOR
 from ...rules.dataset import fetcher
+from ..criteria import LeastSquares
+from ..grower import Moved, Rows
 from .codes import commonest_first, marked
 from .index import TOTAL, Histogram, Index
 
@@ -55,11 +57,11 @@ class ClassCounter:
         self._present = sorted(set(classes))
         self._root: Sums = {}  # with the cells, to be added to
 
-    def root(self, rows: Sequence[int], weights: Sequence[float], moved: object) -> Sums:
-        """Start a tree. `moved` is as in the grower, and is of use if it fits into bytes."""
-        sums = self._follow(weights, moved) if isinstance(moved, bytes) else None
-        self.weights = weights
-        self._root = sums or self._count(rows, dict.fromkeys(self._present, 1.0))
+    def root(self, rows: Rows, moved: Moved | None) -> Sums:
+        """Start a tree. `moved` is of use if it fits into bytes."""
+        sums = self._follow(rows.weights, moved) if isinstance(moved, bytes) else None
+        self.weights = rows.table_weights
+        self._root = sums or self._count(rows.numbers, dict.fromkeys(self._present, 1.0))
         return self._root
 
     def count(self, rows: Sequence[int]) -> Sums:
@@ -128,21 +130,23 @@ def _on_one_scale(sums: Sums) -> Sums:
 class MomentCounter:
     """Sums w and w * z, and if the bound on a bin is to be `tight`, w * z * z."""
 
-    def __init__(self, index: Index, largest: float, tight: bool) -> None:
+    def __init__(self, index: Index, criterion: LeastSquares, tight: bool) -> None:
         self.index = index
-        self.range = 2 * largest  # of z
-        self._tight = tight
+        self.range = 2 * criterion.largest  # of z
         self.weights: Sequence[float] = ()
         self.z: Sequence[float] = ()
+        self._criterion = criterion
+        self._tight = tight
+        self._targets: Sequence[float] = ()
 
-    def root(self, rows: Sequence[int], weights: Sequence[float], moved: object) -> Sums:
-        self.weights = weights
-        if len(rows) < len(weights):
-            return self.count(rows)
-        terms = [weights, list(map(mul, weights, self.z))]
-        if self._tight:
-            terms.append(list(map(mul, terms[1], self.z)))
-        return self._tallies([self.index.add_all(each) for each in terms], len(rows))
+    def root(self, rows: Rows, moved: Moved | None) -> Sums:
+        self.weights = rows.table_weights
+        if rows.table_targets is not self._targets:
+            self._targets = rows.table_targets
+            self.z = self._criterion.scaled(self._targets, self.weights)
+        if self._tight or not rows.are_all:
+            return self.count(rows.numbers)
+        return self._tallies(self.index.all_moments(rows.weights, rows.products), len(self.z))
 
     def count(self, rows: Sequence[int]) -> Sums:
         return self._tallies(self.index.moments(rows, self.weights, self.z), len(rows))

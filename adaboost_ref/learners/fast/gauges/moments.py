@@ -44,30 +44,30 @@ class Moments(Gauge):
         bar = self.bar
         open_bins: list[OpenBin] = []
         for sweep in sweeps:
-            start = sweep.start
+            s = unit * weights[sweep.start]
+            u = first_unit * firsts[sweep.start] - mean * s
             running = sweep.running
-            s = unit * weights[start]
-            u = first_unit * firsts[start] - mean * s
             for slot in sweep.slots:
                 size = unit * weights[slot]
                 first = first_unit * firsts[slot]
                 step = first - mean * size
-                u_end = u + step
+                squares = second_unit * seconds[slot] - mean * (first + step) + pad
                 s_end = s + size
-                if mixed[slot]:
-                    squares = second_unit * seconds[slot] - mean * (first + step) + pad
-                    peak = 0.5 * (abs(u + u_end) + sqrt((size + pad) * squares))
-                    room = s * (1.0 - s) if s + s_end < 1.0 else s_end * (1.0 - s_end)
-                    if peak * peak >= bar * room:
-                        most = self.without_bin(u, s, u_end, s_end, squares)
+                middle = u + u + step
+                span = sqrt((size + pad) * squares) + (middle if middle > 0.0 else -middle)
+                if span * span >= 4.0 * bar * s * (1.0 - s_end):
+                    u_end = u + step
+                    if mixed[slot]:
+                        room = s * (1.0 - s) if s + s_end < 1.0 else s_end * (1.0 - s_end)
+                        most = 0.25 * span * span / (room + 0.5 * pad)
                         if most >= bar:
-                            most = min(most, peak * peak / (room + 0.5 * pad))
+                            most = min(most, self.without_bin(u, s, u_end, s_end, squares))
                             open_bins.append((most, slot, sweep, (u, s)))
-                if u_end * u_end >= bar * s_end * (1.0 - s_end):
-                    self.note(u_end, s_end, slot, inf, sweep)
-                    bar = self.bar
+                    if u_end * u_end >= bar * s_end * (1.0 - s_end):
+                        self.note(u_end, s_end, slot, inf, sweep)
+                        bar = self.bar
                 if running:
-                    u = u_end
+                    u += step
                     s = s_end
         return open_bins
 
