@@ -10,7 +10,7 @@ from typing import Any
 from ..core.errors import AdaBoostError, NoModelError
 from ..formats.sklearn_tree import read_tree, winning_labels
 from ..learners.estimator import ClassMasses, Estimated, Votes, WeakEstimator, is_decision_tree
-from ..learners.matrix import as_plain, encoding_of
+from ..learners.matrix import SharedColumns, as_plain, encoding_of
 from ..rules.dataset import Dataset, Label
 from ..rules.question import Question
 from ..rules.run import Kept, Output
@@ -31,6 +31,7 @@ def fit_with(
     weak = WeakEstimator(estimator, encoding_of(dataset), _labels(dataset, settings))
     _check(weak, settings, variant_for(settings, len(dataset.classes)).leaves)
     settings = replace(settings, resample=settings.resample or not weak.takes_weights)
+    dataset = replace(dataset, columns=SharedColumns(dataset.columns))
     model = fit_runs(dataset, replace(settings, learner=weak), search, jobs=jobs)
     sources = [_source(kept.hypothesis) for run in model.runs for kept in run.rounds]
     if not sources:

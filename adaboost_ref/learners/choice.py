@@ -19,7 +19,7 @@ from ..rules.tree import Rule
 from .criteria import Criterion, Error, Gini, weighted_mean
 from .custom import custom_learner
 from .estimator import EstimatorLearner, WeakEstimator
-from .fast.draws import draw_counter
+from .fast.draws import Draws
 from .fast.growers import FastGrower, FastStumps, FastVoter
 from .fast.index import Index
 from .fast.merging import TooLight, merged
@@ -112,9 +112,9 @@ class Learners:
         """A function from D to the rule that fits the next draw, and its value for every row."""
         estimator = self._estimator()
         if estimator is not None:
-            random = uniforms(self._settings.seed)
+            draws = Draws(self._settings.seed)
             fit_on_rows = estimator.regressor(data.columns, targets)
-            return lambda D: fit_on_rows(draw(D, random))
+            return lambda D: fit_on_rows(draws.rows(D))
         grower = self.grower(data, criterion)
         next_draw = self._drawer(targets)
 
@@ -140,8 +140,8 @@ class Learners:
     def _drawer(self, targets: Sequence[float]) -> Callable[[Distribution], Rows]:
         """Rule `resample`: a function from D to a run's next draw."""
         if self._fast:
-            next_counts = draw_counter(self._settings.seed)
-            return lambda D: Rows.drawn(targets, next_counts(D))
+            draws = Draws(self._settings.seed)
+            return lambda D: Rows.drawn(targets, draws.counts(D))
         random = uniforms(self._settings.seed)
 
         def next_draw(D: Distribution) -> Rows:

@@ -6,6 +6,7 @@ import copy
 import inspect
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from math import fsum, isfinite
 from sys import float_info
 from typing import Any
@@ -18,7 +19,7 @@ from ..core.training_set import Columns, Hypothesis, Sample
 from ..rules.dataset import Label
 from ..rules.run import PerClass
 from ..rules.tree import Leaf, Rule
-from .matrix import Encoding, as_array, as_plain, some_rows
+from .matrix import Encoding, SharedColumns, as_array, as_plain, some_rows
 
 _LEAST_WEIGHT = float_info.epsilon  # scikit-learn's floor: its estimators subtract from totals
 _ALWAYS_WRONG = Leaf(-2)  # a vote for no class, so that rule `restart` draws again
@@ -50,9 +51,9 @@ class EstimatorLearner:
         self._has_fitted = False
 
     def prepare(self, data: Sample) -> Fit:
-        X = self._weak.encoding.matrix(data.columns)
+        X = self._matrices(data.columns)
         y = self._labels(data)
-        return lambda D: Votes(self._fitted(X, y, D), self._weak.encoding, self._votes)
+        return lambda D: Votes(self._fitted(X(), y, D), self._weak.encoding, self._votes)
 
     def fit(self, data: Sample) -> Hypothesis:
         if min(data.labels) == max(data.labels):  # many estimators refuse a single class
@@ -70,28 +71,33 @@ class EstimatorLearner:
         self, columns: Columns, targets: Sequence[float]
     ) -> Callable[[Sequence[int]], tuple[Rule[float], list[float]]]:
         """From drawn rows to the rule that fits them, and its value for every row."""
-        X = self._weak.encoding.matrix(columns)
+        X = self._matrices(columns)
         y = as_array(targets)
 
         def fit(rows: Sequence[int]) -> tuple[Rule[float], list[float]]:
-            rule = Targets(
-                self._fitted(some_rows(X, rows), some_rows(y, rows)), self._weak.encoding
-            )
-            return rule, rule.values(X)
+            table = X()
+            fitted = self._fitted(some_rows(table, rows), some_rows(y, rows))
+            rule = Targets(fitted, self._weak.encoding)
+            return rule, rule.values(table)
 
         return fit
 
     def class_weigher(self, data: Sample) -> Callable[[Distribution], tuple[Rule[PerClass], float]]:
         """From D to a rule that weighs the classes, and what it costs."""
-        X = self._weak.encoding.matrix(data.columns)
+        X = self._matrices(data.columns)
         y = self._labels(data)
 
         def fit(D: Distribution) -> tuple[Rule[PerClass], float]:
-            rule = ClassMasses(self._fitted(X, y, D), self._weak.encoding, self._votes)
-            squares = map(_squared_miss, rule.probabilities(X), data.labels)
+            rule = ClassMasses(self._fitted(X(), y, D), self._weak.encoding, self._votes)
+            squares = map(_squared_miss, rule.probabilities(X()), data.labels)
             return rule, fsum([w * square for w, square in zip(D.weights, squares)])
 
         return fit
+
+    def _matrices(self, columns: Columns) -> Callable[[], Any]:
+        if not isinstance(columns, SharedColumns):
+            columns = SharedColumns(columns)
+        return partial(self._weak.encoding.matrix, columns)
 
     def _labels(self, data: Sample) -> Any:
         return as_array([self._weak.labels[vote] for vote in data.labels])

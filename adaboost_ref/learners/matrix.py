@@ -8,8 +8,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..core.errors import AdaBoostError
-from ..core.training_set import Columns
+from ..core.training_set import Cell, Columns
 from ..rules.dataset import MAX_CELLS, Dataset, pick
+
+
+class SharedColumns(list[Sequence[Cell]]):
+    """Columns that many estimators will read in turn, so that their matrix is encoded only once."""
+
+    def __init__(self, columns: Columns) -> None:
+        super().__init__(columns)
+        self.matrices: dict[Encoding, Any] = {}
 
 
 @dataclass(frozen=True)
@@ -19,6 +27,14 @@ class Encoding:
     sources: tuple[tuple[int, str | None], ...]  # each matrix column's feature and category
 
     def matrix(self, columns: Columns) -> Any:
+        """A new one each time, since an estimator may overwrite it."""
+        if not isinstance(columns, SharedColumns) or "numpy" not in sys.modules:
+            return self._encoded(columns)
+        if self not in columns.matrices:
+            columns.matrices[self] = self._encoded(columns)
+        return columns.matrices[self].copy()
+
+    def _encoded(self, columns: Columns) -> Any:
         encoded = []
         for feature, category in self.sources:
             if category is None:

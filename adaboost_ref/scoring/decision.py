@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
 from math import exp, fsum, log, log1p, nextafter
 
 from ..core.classifier import ties_to_zero
@@ -107,7 +105,8 @@ class Median(Decision):
     """Rule `r2`: each tree has a sum to itself, and the one score is their weighted median."""
 
     def settle(self, sums: Scores, weights: Sequence[float]) -> Scores:
-        return [[row[self.middle(row, weights)] for row in zip(*sums)]]
+        half = self.half(weights)
+        return [[row[_reaching(half, row, weights)] for row in zip(*sums)]]
 
     def half(self, weights: Sequence[float]) -> float:
         """The running weight that the median must reach."""
@@ -115,9 +114,16 @@ class Median(Decision):
 
     def middle(self, values: Sequence[float], weights: Sequence[float]) -> int:
         """The position of the least value at which the running weight reaches half."""
-        order = sorted(range(len(values)), key=values.__getitem__)
-        running = list(accumulate([weights[t] for t in order]))
-        return order[bisect_left(running, self.half(weights))]
+        return _reaching(self.half(weights), values, weights)
+
+
+def _reaching(half: float, values: Sequence[float], weights: Sequence[float]) -> int:
+    running = 0.0
+    for t in sorted(range(len(values)), key=values.__getitem__):
+        running += weights[t]
+        if running >= half:
+            break
+    return t
 
 
 def _normalise(logs: Sequence[float], winner: int) -> list[float]:

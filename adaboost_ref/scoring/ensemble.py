@@ -10,6 +10,7 @@ from math import fsum
 from typing import cast
 
 from ..core.training_set import Cell, Columns
+from ..learners.matrix import SharedColumns
 from ..rules.tree import Leaf, Split, require_tree, splits, stump_values
 from .decision import Decision, Median, Scores
 from .median import MedianScorer
@@ -75,8 +76,9 @@ class Ensemble:
             return [self._median_scorer.medians(columns)]
         sums = self._scorer.column_sums(columns)
         if self._has_custom_rules:
+            shared = SharedColumns(columns)
             for term in self.unfolded:
-                term.add_to(sums, columns)
+                term.add_to(sums, shared)
         return self.decision.settle(sums, self.weights)
 
     def classify(self, columns: Columns) -> list[int]:
@@ -125,7 +127,7 @@ class Stages:
 
     def __init__(self, ensemble: Ensemble, columns: Columns) -> None:
         self._decision = ensemble.decision
-        self._columns = columns
+        self._columns = SharedColumns(columns)
         count = 0 if isinstance(ensemble.decision, Median) else ensemble.sum_count
         self.sums = [[0.0] * len(columns[0]) for _ in range(count)]
         self.weights = [0.0] * count

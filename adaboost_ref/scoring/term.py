@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from math import isnan, sqrt
+from operator import add
+from typing import cast
 
 from ..core.training_set import Columns
 from ..rules.run import Kept, Output
@@ -21,8 +23,13 @@ class Term:
     sums: Sequence[int]  # those that its leaves may name
     weight: float  # the size of its vote
     merit: float  # what it counts for in a feature's importance
+    targets: Rule[float] | None = None  # a regression estimator: its outputs are what it adds
 
     def add_to(self, sums: Scores, columns: Columns) -> None:
+        if self.targets is not None:
+            (k,) = self.sums
+            sums[k] = list(map(add, sums[k], self.targets.predict(columns)))
+            return
         leaves = self.rule.predict(columns)
         if len(self.sums) == 1:
             (k,) = self.sums
@@ -50,6 +57,8 @@ def term_of(kept: Kept, leaves: Leaves, slot: int, class_count: int) -> Term:
 
     rule = map_outputs(kept.hypothesis, adds)
     sums = range(class_count) if class_count > 2 and not leaves.binary else (slot,)
+    if leaves is Leaves.TARGET and isinstance(rule, Mapped):
+        return Term(rule, sums, abs(alpha), abs(alpha), cast("Rule[float]", kept.hypothesis))
     if leaves.are_votes or leaves is Leaves.TARGET or isinstance(rule, Mapped):
         return Term(rule, sums, abs(alpha), abs(alpha))
     largest = max(abs(added) for leaf in leaf_values(rule) for added in leaf.values())

@@ -76,6 +76,32 @@ def test_its_regression_trees_give_what_our_own_do():
     assert theirs.predict(column) == approx(ours.predict(column))
 
 
+class Overwriting:
+    """As estimators with copy=False may do."""
+
+    def fit(self, X, y, sample_weight=None):
+        super().fit(X.copy(), y, sample_weight)
+        X[:] = 0
+        return self
+
+    def predict(self, X):
+        predictions = super().predict(X)
+        X[:] = 0
+        return predictions
+
+
+@pytest.mark.parametrize(
+    ("model", "kind", "y"),
+    [(AdaBoostClassifier, RidgeClassifier, Y), (AdaBoostRegressor, LinearRegression, TARGETS)],
+)
+def test_an_estimator_may_overwrite_the_matrix_that_it_is_given(model, kind, y):
+    overwriting = type("Careless", (Overwriting, kind), {})
+    careless, careful = (model(4, estimator=each()).fit(X, y) for each in (overwriting, kind))
+    assert len(careful.estimators_) > 1
+    assert careless.estimator_errors_ == approx(careful.estimator_errors_)
+    assert careless.predict(X) == approx(careful.predict(X))
+
+
 def test_samme_r_takes_the_logarithms_of_any_probabilities():
     model = AdaBoostClassifier(1, estimator=GaussianNB(), algorithm="SAMME.R").fit(X, Y)
     p = GaussianNB().fit(X, Y).predict_proba(X)

@@ -13,7 +13,7 @@ from adaboost_ref.core.distribution import start
 from adaboost_ref.core.resampling import draw, uniforms
 from adaboost_ref.learners.book_form import from_book
 from adaboost_ref.learners.choice import Learners
-from adaboost_ref.learners.fast.draws import draw_counter
+from adaboost_ref.learners.fast.draws import Draws
 from adaboost_ref.rules.settings import settings_from
 
 slow = pytest.mark.slow
@@ -98,10 +98,11 @@ def test_merged_rows_each_meet_the_floor(algorithm):
 def test_the_fast_draws_are_the_cores(seed):
     rng = random.Random(seed)
     D = start([10 ** -(rng.uniform(0, 30) ** 0.3) for _ in range(700)] + [1e-300])
-    counts, numbers = draw_counter(seed), uniforms(seed)
+    draws, numbers = Draws(seed), uniforms(seed)
     for _ in range(3):
         drawn = draw(D, numbers)
-        assert counts(D) == [drawn.count(row) for row in range(701)]
+        assert draws.counts(D) == [drawn.count(row) for row in range(701)]
+        assert draws.rows(D) == draw(D, numbers)
 
 
 @pytest.mark.parametrize("seed", [2009, 2017, 2055, 2115])

@@ -26,8 +26,6 @@ class Bins:
     Missing values fill a last bin.
     """
 
-    order: tuple[int, ...]
-
     def __init__(self, column: Column, ascending: Column, size: float, tapered: bool) -> None:
         """`ascending` compares as the sorted present values do. `size` is that of a mixed bin."""
         self.column = column
@@ -40,6 +38,10 @@ class Bins:
             self.mixed.append(False)
         self.sizes = list(map(sub, edges[1:], edges))
         self.present = range(len(self.sizes) - self.has_missing)  # the bins that hold values
+
+    @cached_property
+    def order(self) -> tuple[int, ...]:
+        raise NotImplementedError
 
     def rows(self, b: int, holds: bytes | None = None) -> Sequence[int]:
         """A bin's rows, by ascending value. `holds` marks those of a node, if it has not all."""

@@ -7,7 +7,8 @@ lane of 128 bits in one large integer, which holds a product of two 64-bit numbe
 from __future__ import annotations
 
 import struct
-from collections.abc import Callable, Iterator
+from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import accumulate, chain, islice, repeat
 from math import inf
 from operator import mul
@@ -19,26 +20,33 @@ _LANES = 512
 _LAYOUT = struct.Struct("<" + "Q8x" * _LANES)
 
 
-def draw_counter(seed: int) -> Callable[[Distribution], list[float]]:
-    """A function from D to how often the core's `draw` would next give each row."""
-    random = chain.from_iterable(_top_bits(seed))
+class Draws:
+    """A run's draws. Each call takes the next n numbers, as the core's `draw` would."""
 
-    def counts(D: Distribution) -> list[float]:
+    def __init__(self, seed: int) -> None:
+        self._random = chain.from_iterable(_top_bits(seed))
+
+    def rows(self, D: Distribution) -> list[int]:
         running = list(accumulate(D.weights))
-        unit = 2.0**-53 * running[-1]
-        points = list(map(mul, islice(random, len(running)), repeat(unit)))
-        ascending = iter([*sorted(points), inf])
+        return list(map(bisect_right, repeat(running), self._points(running)))
+
+    def counts(self, D: Distribution) -> list[float]:
+        """How often each row is drawn. Sorted points need no search."""
+        running = list(accumulate(D.weights))
+        ascending = iter([*sorted(self._points(running)), inf])
         point = next(ascending)
-        found = []
+        counts = []
         for total in running:
             count = 0.0
             while point < total:
                 count += 1.0
                 point = next(ascending)
-            found.append(count)
-        return found
+            counts.append(count)
+        return counts
 
-    return counts
+    def _points(self, running: list[float]) -> Iterator[float]:
+        unit = 2.0**-53 * running[-1]
+        return map(mul, islice(self._random, len(running)), repeat(unit))
 
 
 def _top_bits(seed: int) -> Iterator[tuple[int, ...]]:

@@ -27,16 +27,14 @@ class _Bounded(Distribution):
     """It knows a weight that none of its own is below, and so need seldom look for the floor."""
 
     lightest: float
-    _last: tuple[bytes, float] = b"", 0.0  # some rows, and their weight
+    _last: tuple[object, float] = None, 0.0  # some rows, and their weight
 
     def __init__(self, weights: Sequence[float], lightest: float) -> None:
         vars(self).update(weights=weights, lightest=lightest)
 
     def weight_of(self, selected: Iterable[bool]) -> float:
         """Rule `restart` and the loop both ask for a hypothesis's error."""
-        if not isinstance(selected, bytes):
-            return super().weight_of(selected)
-        if selected != self._last[0]:
+        if selected is not self._last[0]:
             vars(self).update(_last=(selected, super().weight_of(selected)))
         return self._last[1]
 
@@ -61,7 +59,9 @@ class FastSample(Sample):
         self.everyone = as_lanes(b"\1" * len(data.labels))
         self.plain_count = len(data.labels)  # of the rows that the plain search would see
         self._below = index.answers
-        self._last: tuple[object, bytes] = None, b""  # a tree, and its groups
+        self._last_tree: object = None  # whose mistakes and groups are kept
+        self._wrong: Sequence[bool] = ()
+        self._groups: bytes | None = None
 
     def first_distribution(self) -> Distribution:
         weights = super().first_distribution().weights
@@ -99,24 +99,30 @@ class FastSample(Sample):
 
     def mistakes(self, hypothesis: Hypothesis) -> Sequence[bool]:
         tree = hypothesis.hypothesis if isinstance(hypothesis, Drawn) else hypothesis
-        groups = self.groups_by_mistakes(tree)
-        if groups is None:
-            return super().mistakes(tree)
-        return cast("Sequence[bool]", groups.translate(_IS_ODD))
+        if tree is not self._last_tree:
+            self._last_tree = tree
+            self._groups = self._groups_by_mistakes(tree)
+            if self._groups is None:
+                self._wrong = super().mistakes(tree)
+            else:
+                self._wrong = cast("Sequence[bool]", self._groups.translate(_IS_ODD))
+        return self._wrong
 
     def groups_by_mistakes(self, tree: Hypothesis) -> bytes | None:
         """Each row's group: twice its class, and 1 more if it is wrong."""
+        self.mistakes(tree)
+        return self._groups
+
+    def _groups_by_mistakes(self, tree: Hypothesis) -> bytes | None:
         if self.class_lanes is None or not isinstance(tree, (Leaf, Split)):
             return None
-        if tree is not self._last[0]:
-            if len(leaf_values(tree)) <= MAX_LEAVES:
-                wrong = self.outputs(tree) ^ self.class_lanes
-            else:
-                wrong = as_lanes(bytes(super().mistakes(tree)))
+        if len(leaf_values(tree)) > MAX_LEAVES:
+            wrong = as_lanes(bytes(super().mistakes(tree)))
+        else:
+            wrong = self.outputs(tree) ^ self.class_lanes
             if self.class_count > 2:
                 wrong = as_lanes(self.as_bytes(wrong).translate(_ONE_UNLESS_ZERO))
-            self._last = tree, self.as_bytes(2 * self.class_lanes + wrong)
-        return self._last[1]
+        return self.as_bytes(2 * self.class_lanes + wrong)
 
     def check(self, weights: Sequence[float]) -> None:
         """Called with each round's weights. Merged rows cannot serve for all."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import compress
-from operator import mul, sub
+from operator import sub
 from typing import NamedTuple
 
 from ...core.distribution import FLOOR
