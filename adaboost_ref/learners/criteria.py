@@ -80,8 +80,6 @@ class SquaredError(Criterion):
 class LeastSquares(Criterion):
     """Rule `logit`: the weighted squared error of a target z about its mean."""
 
-    is_bounded = True  # whether no z is far beyond the others
-
     def __init__(self, largest: float = 1.0) -> None:
         self.largest = largest  # no scaled z is further from 0
 
@@ -103,8 +101,6 @@ class LeastSquares(Criterion):
 
 class CentredLeastSquares(LeastSquares):
     """Rule `r2`: the user's targets may lie far from 0, and at any scale."""
-
-    is_bounded = False
 
     def scaled(self, targets: Sequence[float], weights: Sequence[float]) -> Sequence[float]:
         mean = weighted_mean(targets, weights)

@@ -13,6 +13,7 @@ from adaboost_ref.core.distribution import start
 from adaboost_ref.core.resampling import draw, uniforms
 from adaboost_ref.learners.book_form import from_book
 from adaboost_ref.learners.choice import Learners
+from adaboost_ref.learners.fast import bins, sums
 from adaboost_ref.learners.fast.draws import Draws
 from adaboost_ref.rules.settings import settings_from
 
@@ -78,6 +79,36 @@ def test_they_agree_on_regression(shape, seeds, most_rows):
     for seed in seeds:
         data = regression_problem(seed, most_rows)
         assert agree(data, AdaBoostRegressor, n_estimators=4, max_restarts=2, **shape), seed
+
+
+@pytest.mark.parametrize("seeds", [range(400, 404), pytest.param(range(404, 460), marks=slow)])
+@pytest.mark.parametrize("name", CLASSIFIERS)
+def test_they_agree_by_the_methods_for_long_columns(monkeypatch, name, seeds):
+    monkeypatch.setattr(bins, "_LONG", 2)
+    monkeypatch.setattr(sums, "_LONG_TABLE", 2)
+    for seed in seeds:
+        assert agree(problem(seed, 50), **CLASSIFIERS[name]), seed
+
+
+@pytest.mark.parametrize("name", ["stumps", "trees", "resampled", "logit"])
+@slow
+def test_they_agree_on_long_columns_with_few_values(name):
+    """Numbers are told apart by their bytes there, and columns are joined."""
+    rng = random.Random(0)
+    kinds = [
+        [0.0, -0.0, 1.0, nan, -nan],
+        [0.1, 0.2, 0.30000000000000004, 0.3, -0.1],
+        [1.0, 1.0000000000000002, 5e-324, -1e308],
+        [float(value) for value in range(99)] + [0.0] * 99,
+        [float(value) for value in range(101)],
+        [value / 7 for value in range(40)],
+        [f"c{value}" for value in range(99)] + [None],
+        [f"c{value}" for value in range(101)] + [None],
+        *[[0.0, 1.0]] * 9,
+    ]
+    X = [[rng.choice(values) for values in kinds] for _ in range(3100)]
+    y = [rng.random() < 0.2 + 0.6 * (len(str(rng.choice(row[:8]))) > 3) for row in X]
+    assert agree((X, y), **CLASSIFIERS[name])
 
 
 @pytest.mark.parametrize("seeds", [[4], pytest.param(range(5, 11), marks=slow)])

@@ -38,9 +38,7 @@ class FastGrower(Grower):
         self._reach = 1 + TOLERANCE + plain_rounding(data, criterion)
         self._counter: ClassCounter | MomentCounter
         if isinstance(criterion, LeastSquares):
-            # For stumps on long tables, a third sum costs more than its tighter bound saves.
-            tight = max_depth > 1 or not criterion.is_bounded or len(data.labels) < 3000
-            self._counter = MomentCounter(data.index, criterion, tight)
+            self._counter = MomentCounter(data.index, criterion, max_depth)
         else:
             self._counter = ClassCounter(data.index, data.classes)
 

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from operator import attrgetter, itemgetter
 
@@ -63,6 +63,7 @@ class Index:
             self.mixed += bins.mixed
         self.sweeps = self._sweeps()
         self.answers: dict[Question, int] = {}  # where the runs' samples keep theirs
+        # At most how many terms a side's sum has: bins, a bin's rows, and cells.
         self.longest_sum = max(len(bins.edges) for bins in self.bins) + int(size) + BYTE
 
         self._length = len(self.feature)  # of a histogram, with its cells
@@ -156,14 +157,14 @@ class Index:
             slots = list(range(first, missing))
             if bins.has_missing:
                 alone.append(missing)
-                sweeps += _in_parts(Sweep(missing, slots, running=not bins.categorical))
+                sweeps.append(Sweep(missing, slots, running=not bins.categorical))
             elif not bins.mixed[-1] and (not bins.categorical or len(slots) <= 2):
                 slots.pop()  # the last would part nothing, or mirror the first
             if bins.categorical or len(slots) < 2:
                 alone += slots
             else:
                 sweeps.append(Sweep(EMPTY, slots, running=True))
-        return _in_parts(Sweep(EMPTY, alone, running=False)) + sweeps
+        return [Sweep(EMPTY, alone, running=False), *sweeps]
 
     def _place(self, joint: Joint, whole: bool) -> Sequence[int]:
         """Each row's slot or cell for some joined columns, or EMPTY if it need add to none."""
@@ -195,13 +196,6 @@ class Index:
             self._remainders.append((slots[largest], slice(first, first + len(sizes))))
             slots[largest] = EMPTY
         return slots
-
-
-def _in_parts(sweep: Sweep) -> list[Sweep]:
-    """The fence grows only between sweeps, so short ones have fewer hits."""
-    length = max(1, len(sweep.slots)) if sweep.running else 32
-    firsts = range(0, len(sweep.slots), length)
-    return [replace(sweep, slots=sweep.slots[first : first + length]) for first in firsts]
 
 
 def _by_row(targets: Sequence[Sequence[int]]) -> list[tuple[int, ...]]:

@@ -17,10 +17,11 @@ from .index import TOTAL, Histogram, Index
 ROUNDING = 2.0**-53  # the relative error of one operation
 _UNDERFLOW = 1e-250  # more than underflow and the floor can do to any sum here
 _MAX_DRIFT = 32  # times the error of a fresh count
+_LONG_TABLE = 3000  # rows
 
 
 class Tally(NamedTuple):
-    """One sum of terms from 0 up, in every slot. A true sum is `scale` times the one held."""
+    """One sum, in every slot. A true sum is `scale` times the one held."""
 
     held: Histogram
     scale: float
@@ -28,6 +29,7 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, held: Histogram, scale: float, terms: int) -> Tally:
+        """For terms from 0 up."""
         return cls(held, scale, (terms + 16) * ROUNDING * scale * held[TOTAL] + _UNDERFLOW)
 
     @property
@@ -36,7 +38,7 @@ class Tally(NamedTuple):
 
     def less(self, part: Tally) -> Tally:
         """They must have the same scale."""
-        error = self.error + part.error + 4 * ROUNDING * self.total
+        error = self.error + part.error + 4 * ROUNDING * abs(self.total)
         return Tally(list(map(sub, self.held, part.held)), self.scale, error)
 
 
@@ -128,15 +130,15 @@ def _on_one_scale(sums: Sums) -> Sums:
 
 
 class MomentCounter:
-    """Sums w and w * z, and if the bound on a bin is to be `tight`, w * z * z."""
+    """Sums w, w * z and w * z * z. The last only serves a bound."""
 
-    def __init__(self, index: Index, criterion: LeastSquares, tight: bool) -> None:
+    def __init__(self, index: Index, criterion: LeastSquares, max_depth: int) -> None:
         self.index = index
         self.range = 2 * criterion.largest  # of z
         self.weights: Sequence[float] = ()
         self.z: Sequence[float] = ()
         self._criterion = criterion
-        self._tight = tight
+        self._max_depth = max_depth
         self._targets: Sequence[float] = ()
 
     def root(self, rows: Rows, moved: Moved | None) -> Sums:
@@ -144,9 +146,11 @@ class MomentCounter:
         if rows.table_targets is not self._targets:
             self._targets = rows.table_targets
             self.z = self._criterion.scaled(self._targets, self.weights)
-        if self._tight or not rows.are_all:
-            return self.count(rows.numbers)
-        return self._tallies(self.index.all_moments(rows.weights, rows.products), len(self.z))
+        is_logit = rows.are_all and self.z is self._targets  # which needs no scaling
+        if is_logit and self._max_depth == 1 and len(self.z) >= _LONG_TABLE:
+            # Its z is never far out, so a third sum costs more than its tighter bound saves.
+            return self._tallies(self.index.all_moments(rows.weights, rows.products), len(self.z))
+        return self.count(rows.numbers)
 
     def count(self, rows: Sequence[int]) -> Sums:
         return self._tallies(self.index.moments(rows, self.weights, self.z), len(rows))
