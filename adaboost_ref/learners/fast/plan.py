@@ -30,7 +30,7 @@ class Plan:
         if settings.algorithm == "r2":  # its splits gain much, and so rule out much
             coarseness *= 1.4
         if class_count > 2:
-            coarseness *= max(1.5, 0.4 * sqrt(class_count))
+            coarseness *= max(1.25, 0.4 * sqrt(class_count))
         has_one_grid = settings.learner == "grid" and not settings.resample
         steps = settings.steps if has_one_grid else None
         # A tree adds up its cells again in every node.

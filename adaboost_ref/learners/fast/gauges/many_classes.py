@@ -8,7 +8,7 @@ from math import dist, hypot, inf, sqrt
 from operator import add, mul
 
 from ..codes import Column
-from ..index import EMPTY, TOTAL, Sweep
+from ..index import TOTAL, Sweep
 from ..sums import ClassCounter, Sums
 from .gauge import Gauge, OpenBin
 
@@ -40,7 +40,6 @@ class ManyClasses(Gauge):
         totals = self._totals
         shares = self._shares
         squares = self._squares
-        diameter = self.diameter
         pad = 4 * self.noise
         unevenness = hypot(*[share - 1 / len(shares) for share in shares])
         dominant = shares.index(max(shares))
@@ -48,40 +47,38 @@ class ManyClasses(Gauge):
         long = sqrt(1 + squares + pad)  # and at most that of the others
         mixed = self._counter.index.mixed
         unit = self._held_unit
+        saving = unit * (long - short)
         bar = self.bar
         open_bins: list[OpenBin] = []
         for sweep in sweeps:
-            start = sweep.start
             running = sweep.running
-            below = by_slot[start]
+            below = by_slot[sweep.start]
             s = unit * sum(below)
-            u = 0.0 if start == EMPTY else self._lean(below, unit, s)
+            u = self._lean(below, unit, s) if s else 0.0
             for slot in sweep.slots:
                 weights = by_slot[slot]
-                size = unit * sum(weights)
-                after = tuple(map(add, below, weights)) if any(weights) else below
-                s_end = s + size
-                room = s_end * (1.0 - s_end)
-                near = unit * hypot(*after)
-                far = unit * dist(after, totals)
-                square = near * near * (1.0 - s_end) + far * far * s_end - squares * room + pad
-                u_end = sqrt(square)
-                if square >= bar * room and diameter * u_end >= bar:
-                    self.note(self._lean(after, unit, s_end), s_end, slot, inf, sweep)
+                side = tuple(map(add, below, weights)) if s else weights
+                s_end = unit * sum(side)
+                rest = 1.0 - s_end
+                near = unit * hypot(*side)
+                far = unit * dist(side, totals)
+                u_end = sqrt(near * near * rest + (far * far - squares * rest) * s_end + pad)
+                if u_end * u_end >= bar * s_end * rest and self.diameter * u_end >= bar:
+                    self.note(self._lean(side, unit, s_end), s_end, slot, inf, sweep)
                     bar = self.bar
                 if mixed[slot]:
+                    size = s_end - s
                     even = unit * hypot(*weights) + size * unevenness
-                    uneven = size * long - unit * weights[dominant] * (long - short)
-                    peak = 0.5 * (u + u_end + (even if even < uneven else uneven))
-                    if s + s_end < 1.0:
-                        room = s * (1.0 - s)
-                    if peak * peak >= bar * room:
-                        u_most = min(u_end, diameter * (1.0 - s_end + pad))
+                    uneven = size * long - weights[dominant] * saving
+                    span = u + u_end + (even if even < uneven else uneven)
+                    room = s * (1.0 - s) if s < rest else s_end * rest
+                    if span * span >= 4.0 * bar * room:
+                        u_most = min(u_end, self.diameter * (rest + pad))
                         most = self.without_bin(u, s, u_most, s_end, uneven * long)
-                        most = min(most, peak * peak / (room + 0.5 * pad))
+                        most = min(most, 0.25 * span * span / (room + 0.5 * pad))
                         open_bins.append((most, slot, sweep, below))
                 if running:
-                    below = after
+                    below = side
                     u = u_end
                     s = s_end
         return open_bins
