@@ -79,6 +79,10 @@ CASES = {
 }
 MANY_CLASSES = {
     "iris, 3 classes": lambda: real("iris.csv"),
+    "synthetic, 5 classes": lambda: as_case(
+        *datasets.make_classification(4000, 20, n_informative=8, n_classes=5, random_state=3)
+    ),
+    "wine quality, 6 classes": wine_quality,
     "digits, 10 classes": lambda: as_case(*datasets.load_digits(return_X_y=True)),
     "letter, 26 classes": lambda: real("letter-recognition.data", 0),
 }

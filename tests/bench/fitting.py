@@ -2,12 +2,14 @@
 
 import os
 import shutil
+from functools import partial
 from statistics import median
 from time import perf_counter, process_time
 
 import elsewhere
 import peers
 from cases import CASES, MANY_CLASSES, NARROW, REGRESSION, normal
+from sklearn.base import is_regressor
 from timing import heading, race, row, table
 
 from adaboost_ref import AdaBoostClassifier, AdaBoostRegressor
@@ -87,6 +89,16 @@ def learners(args):
         table("× scikit-learn", NARROW, measure)
 
 
+def rarer_learners(args):
+    def measure(name):
+        data = CASES[name]()
+        grids = {"Resampled grid": {"resample": True, "steps": 100}}
+        deep = {"Depth 6": {"max_depth": 6}}
+        return {**against_scikit_learn(data, grids, 1), **against_scikit_learn(data, deep, 1, 6)}
+
+    table("× scikit-learn", args.case or MODERATE, measure)
+
+
 def many_classes(args):
     def measure(name):
         data = MANY_CLASSES[name]()
@@ -108,6 +120,29 @@ def regression(args):
         return {"R2": times["theirs"] / times["ours"]}
 
     table("× scikit-learn", REGRESSION, measure)
+
+
+def estimators(args):
+    """Both boost the same estimator of scikit-learn's, so all that differs is the loop."""
+    X, _, labels = normal(10_000, 20)
+    targets = X[:, :5].sum(axis=1) + X[:, 5] ** 2
+
+    def measure(name):
+        estimator = peers.ESTIMATORS[name]
+        regresses = is_regressor(estimator)
+        y = targets if regresses else labels
+        own = AdaBoostRegressor if regresses else AdaBoostClassifier
+        models = {"ours": own(20, estimator=estimator), "theirs": peers.boosting(estimator, 20)}
+        fits = per_round({k: partial(m.fit, X, y) for k, m in models.items()}, args.repeats)
+        predictions = {k: partial(m.predict, X) for k, m in models.items()}
+        times, _ = race(predictions, args.repeats, process_time)
+        each = {k: times[k] / len(m.estimators_) for k, m in models.items()}
+        return {
+            "Training": fits["theirs"] / fits["ours"],
+            "Predicting": each["theirs"] / each["ours"],
+        }
+
+    table("`estimator=`, × scikit-learn", peers.ESTIMATORS, measure)
 
 
 def samme_r(args):

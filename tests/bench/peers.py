@@ -3,8 +3,11 @@
 import cv2
 import mlpack
 import numpy as np
+from sklearn.base import is_regressor
 from sklearn.ensemble import AdaBoostClassifier, AdaBoostRegressor
-from sklearn.tree import DecisionTreeClassifier
+from sklearn.linear_model import LogisticRegression, Ridge
+from sklearn.naive_bayes import GaussianNB
+from sklearn.tree import DecisionTreeClassifier, DecisionTreeRegressor
 
 cv2.setNumThreads(1)
 OPENCV_TYPES = {
@@ -12,11 +15,22 @@ OPENCV_TYPES = {
     "real": cv2.ml.BOOST_REAL,
     "gentle": cv2.ml.BOOST_GENTLE,
 }
+ESTIMATORS = {
+    "A stump": DecisionTreeClassifier(max_depth=1),
+    "A regression tree": DecisionTreeRegressor(max_depth=3),
+    "Naive Bayes": GaussianNB(),
+    "Logistic regression": LogisticRegression(),
+    "Ridge regression": Ridge(),
+}
+
+
+def boosting(estimator, rounds):
+    kind = AdaBoostRegressor if is_regressor(estimator) else AdaBoostClassifier
+    return kind(estimator, n_estimators=rounds, random_state=0)
 
 
 def scikit_learn(singles, y, rounds, depth=1):
-    tree = DecisionTreeClassifier(max_depth=depth)
-    return AdaBoostClassifier(tree, n_estimators=rounds, random_state=0).fit(singles, y)
+    return boosting(DecisionTreeClassifier(max_depth=depth), rounds).fit(singles, y)
 
 
 def scikit_learn_r2(singles, targets, rounds):

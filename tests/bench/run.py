@@ -27,8 +27,10 @@ def script(name):
 SECTIONS = {
     "stumps": fitting.stumps,
     "learners": fitting.learners,
+    "rarer-learners": fitting.rarer_learners,
     "many-classes": fitting.many_classes,
     "regression": fitting.regression,
+    "estimators": fitting.estimators,
     "samme-r": fitting.samme_r,
     "pypy": fitting.pypy,
     "jobs": fitting.jobs,
