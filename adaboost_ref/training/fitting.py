@@ -9,7 +9,7 @@ from functools import partial
 from itertools import chain, repeat
 from typing import Callable
 
-from ..core.boosting import Stop
+from ..core.boosting import Round, Stop
 from ..core.distribution import FLOOR, start
 from ..core.errors import AdaBoostError, NoModelError
 from ..core.resampling import count_restarts
@@ -112,7 +112,7 @@ def _events(task: Task, variant: Variant) -> Iterator[Event]:
 def _as_tree(event: Event) -> Event:
     if isinstance(event, Stop):
         return event
-    return replace(event, hypothesis=from_book(event.hypothesis))
+    return Round(from_book(event.hypothesis), event.error, event.alpha, event.restarts)
 
 
 def training_rows(dataset: Dataset, settings: Settings) -> tuple[Dataset, Dataset | None]:

@@ -74,7 +74,7 @@ def r2_alpha(error: float, settings: Settings, class_count: int) -> float:
 
 def update(D: Distribution, L: Sequence[float], alpha: float) -> Distribution:
     """D * beta ** (1 - L), normalised. The common factor beta cancels."""
-    if alpha > MAX_EXPONENT:
+    if not 0 <= alpha <= MAX_EXPONENT:
         return times_exp(D, [alpha * loss for loss in L])
     return normalised([w * exp(alpha * loss) for w, loss in zip(D.weights, L)])
 

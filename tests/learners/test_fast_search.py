@@ -13,7 +13,7 @@ from adaboost_ref.core.distribution import start
 from adaboost_ref.core.resampling import draw, uniforms
 from adaboost_ref.learners.book_form import from_book
 from adaboost_ref.learners.choice import Learners
-from adaboost_ref.learners.fast import bins, sums
+from adaboost_ref.learners.fast import bins, index, sums
 from adaboost_ref.learners.fast.draws import Draws
 from adaboost_ref.rules.settings import settings_from
 
@@ -84,7 +84,8 @@ def test_they_agree_on_regression(shape, seeds, most_rows):
 @pytest.mark.parametrize("seeds", [range(400, 404), pytest.param(range(404, 460), marks=slow)])
 @pytest.mark.parametrize("name", CLASSIFIERS)
 def test_they_agree_by_the_methods_for_long_columns(monkeypatch, name, seeds):
-    monkeypatch.setattr(bins, "_LONG", 2)
+    monkeypatch.setattr(bins, "LONG", 2)
+    monkeypatch.setattr(index, "LONG", 2)
     monkeypatch.setattr(sums, "_LONG_TABLE", 2)
     for seed in seeds:
         assert agree(problem(seed, 50), **CLASSIFIERS[name]), seed

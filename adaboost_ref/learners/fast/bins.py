@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, compress, filterfalse
+from itertools import compress, filterfalse
 from math import inf, isnan, sqrt
 from operator import not_, sub
 from typing import Any
@@ -13,10 +13,9 @@ from typing import Any
 from ...rules.dataset import fetcher
 from ...rules.question import Question
 from ..questions import grid
-from .codes import Column, Ranks, looked_up, ranked
 
-_LONG = 500  # rows, from which a column's shortcuts repay their set-up
-_FEW_VALUES = 100
+Column = Sequence[Any]  # numbers or text, whichever: they are only compared among themselves
+LONG = 500  # rows, from which a column's shortcuts repay their set-up
 
 
 class Bins:
@@ -71,12 +70,14 @@ class Bins:
 
 
 class SortedBins(Bins):
+    """For any column. `rows` is 0 ... n - 1, shared between the columns."""
+
     def __init__(self, column: Column, rows: Sequence[int], size: float, tapered: bool) -> None:
         values = list(column)
         order, missing = _sorted_rows(values, rows)
         self.order = (*order, *missing)
         # Of a long column, only a few are read.
-        ascending = _Lookup(values, order) if len(rows) > _LONG else fetcher(order)(values)
+        ascending = _Lookup(values, order) if len(rows) > LONG else fetcher(order)(values)
         super().__init__(column, ascending, size, tapered)
 
     def spread(self, by_bin: Sequence[int]) -> Sequence[int]:
@@ -107,51 +108,6 @@ class SortedBins(Bins):
         for row in rows:
             marks[row] = mark
         return marks
-
-
-class RankedBins(Bins):
-    """For a column with few values. It is sorted only once some of its rows are asked for."""
-
-    def __init__(
-        self, column: Column, rows: Sequence[int], ranks: Ranks, size: float, tapered: bool
-    ) -> None:
-        self._rows = rows
-        self._ranks, self._values = ranks
-        present = range(len(self._values) - 1)
-        ascending = b"".join([bytes([rank]) * self._ranks.count(rank) for rank in present])
-        super().__init__(column, ascending, size, tapered)
-        first_ranks = [ascending[self.edges[b]] for b in self.present]
-        self._bin_of = [bisect_right(first_ranks, rank) - 1 for rank in present]
-        self._bin_of.append(len(self.present))
-
-    @cached_property
-    def order(self) -> tuple[int, ...]:
-        buckets: list[list[int]] = [[] for _ in self._values]
-        for row, rank in zip(self._rows, self._ranks):
-            buckets[rank].append(row)
-        return tuple(chain.from_iterable(buckets))
-
-    def values(self, b: int, holds: bytes | None) -> Column:
-        if holds is not None:
-            return super().values(b, holds)
-        return [value for value, own in zip(self._values, self._bin_of) if own == b]
-
-    def codes(self) -> bytes:
-        return looked_up(self._ranks, self._bin_of)
-
-    def spread(self, by_bin: Sequence[int]) -> Sequence[int]:
-        return fetcher(self.codes())(by_bin)
-
-    def below(self, question: Question) -> bytes:
-        return looked_up(self._ranks, question.goes_below(self._values))
-
-
-def make_bins(column: Column, rows: Sequence[int], size: float, tapered: bool) -> Bins:
-    """`rows` is 0 ... n - 1, shared between the columns."""
-    found = ranked(column, _FEW_VALUES) if len(rows) > _LONG else None
-    if found is None:
-        return SortedBins(column, rows, size, tapered)
-    return RankedBins(column, rows, found, size, tapered)
 
 
 def on_grid(column: Column, steps: int) -> Column:

@@ -19,10 +19,11 @@ from operator import attrgetter, itemgetter
 from ...core.training_set import Columns
 from ...rules.dataset import fetcher
 from ...rules.question import Question
-from .bins import Bins, make_bins, on_grid
+from .bins import LONG, Bins, Column, SortedBins, on_grid
 from .codes import BYTE
 from .joints import Joint, joined
 from .plan import Plan
+from .ranked import RankedBins, ranks_of
 
 Histogram = list[float]
 EMPTY = 0  # a slot that nothing is added to
@@ -53,7 +54,7 @@ class Index:
         size = plan.bin_size(len(self.rows), len(columns))
         if plan.steps is not None:
             columns = [on_grid(column, plan.steps) for column in columns]
-        self.bins = [make_bins(column, self.rows, size, plan.tapered) for column in columns]
+        self.bins = [self._binned(column, size) for column in columns]
         self.first_slot: list[int] = []  # of each feature
         self.feature = [-1, -1]  # of each slot
         self.mixed = [False, False]
@@ -148,6 +149,12 @@ class Index:
 
     def without_cells(self, histogram: Histogram) -> Histogram:
         return histogram[: len(self.feature)]
+
+    def _binned(self, column: Column, size: float) -> Bins:
+        ranks = ranks_of(column) if len(column) > LONG else None
+        if ranks is None:
+            return SortedBins(column, self.rows, size, self.plan.tapered)
+        return RankedBins(column, self.rows, ranks, size, self.plan.tapered)
 
     def _sweeps(self) -> list[Sweep]:
         sweeps = []

@@ -13,7 +13,7 @@ class Plan:
     """Only `steps` bears on the result; the rest is speed."""
 
     steps: int | None  # of a grid
-    coarseness: float  # a mixed bin's size, over the cube root of the number of rows
+    coarseness: float  # in proportion to a mixed bin's size
     tapered: bool  # whether the bins shrink towards a column's ends
     cell_cost: float  # of summing one cell into bins, in units of what one row costs a column
 

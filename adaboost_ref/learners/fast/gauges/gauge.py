@@ -14,7 +14,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from ....core.distribution import TOLERANCE
-from ..codes import Column
+from ..bins import Column
 from ..index import Sweep
 from ..sums import ROUNDING
 

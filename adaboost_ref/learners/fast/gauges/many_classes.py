@@ -7,7 +7,7 @@ from itertools import islice
 from math import dist, hypot, inf, sqrt
 from operator import add, mul
 
-from ..codes import Column
+from ..bins import Column
 from ..index import TOTAL, Sweep
 from ..sums import ClassCounter, Sums
 from .gauge import Gauge, OpenBin

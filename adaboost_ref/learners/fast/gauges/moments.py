@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from math import inf, sqrt
 
 from ....core.distribution import TOLERANCE
-from ..codes import Column
+from ..bins import Column
 from ..index import Sweep
 from ..sums import MomentCounter, Sums
 from .gauge import Gauge, OpenBin

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from math import inf, sqrt
 
-from ..codes import Column
+from ..bins import Column
 from ..index import Sweep
 from ..sums import ClassCounter, Sums
 from .gauge import Gauge, OpenBin
