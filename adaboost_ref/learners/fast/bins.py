@@ -112,8 +112,6 @@ class SortedBins(Bins):
 
 def on_grid(column: Column, steps: int) -> Column:
     """Each number raised to the grid's next threshold, or to infinity if there is none."""
-    if not isinstance(column[0], float):
-        return column
     present = list(filterfalse(isnan, column)) or [0.0]
     thresholds = [*grid(min(present), max(present), steps), inf]
     return [thresholds[bisect_left(thresholds, x)] if x == x else x for x in column]

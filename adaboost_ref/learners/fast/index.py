@@ -23,7 +23,7 @@ from .bins import LONG, Bins, Column, SortedBins, on_grid
 from .codes import BYTE
 from .joints import Joint, joined
 from .plan import Plan
-from .ranked import RankedBins, ranks_of
+from .ranked import RankedBins, ranks_from, ranks_of
 
 Histogram = list[float]
 EMPTY = 0  # a slot that nothing is added to
@@ -52,8 +52,6 @@ class Index:
         self.plan = plan
         self.rows = list(range(len(columns[0])))
         size = plan.bin_size(len(self.rows), len(columns))
-        if plan.steps is not None:
-            columns = [on_grid(column, plan.steps) for column in columns]
         self.bins = [self._binned(column, size) for column in columns]
         self.first_slot: list[int] = []  # of each feature
         self.feature = [-1, -1]  # of each slot
@@ -152,6 +150,15 @@ class Index:
 
     def _binned(self, column: Column, size: float) -> Bins:
         ranks = ranks_of(column) if len(column) > LONG else None
+        steps = self.plan.steps
+        if steps is not None and isinstance(column[0], float):
+            if ranks is None:
+                column = on_grid(column, steps)
+            else:
+                codes, values = ranks
+                raised = on_grid(values, steps)
+                column = fetcher(codes)(raised)
+                ranks = ranks_from(codes, raised)
         if ranks is None:
             return SortedBins(column, self.rows, size, self.plan.tapered)
         return RankedBins(column, self.rows, ranks, size, self.plan.tapered)

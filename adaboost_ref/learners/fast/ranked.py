@@ -77,10 +77,13 @@ def ranks_of(column: Column) -> Ranks | None:
         codes, count = combined(codes, digits, base)
     if count > _MOST_VALUES:
         return None
-    examples = [column[codes.index(code)] for code in range(count)]
-    values = sorted({x for x in examples if not is_missing(x)})
-    # 0 and -0 share a rank, as do all NaNs.
-    ranks = [len(values) if is_missing(x) else values.index(x) for x in examples]
+    return ranks_from(codes, [column[codes.index(code)] for code in range(count)])
+
+
+def ranks_from(codes: bytes, numbers: Column) -> Ranks:
+    """Given each code's number. Equal ones, such as 0 and -0, come to share a rank."""
+    values = sorted({x for x in numbers if not is_missing(x)})
+    ranks = [len(values) if is_missing(x) else values.index(x) for x in numbers]
     return looked_up(codes, ranks), [*values, nan]
 
 
