@@ -38,8 +38,8 @@ class Plan:
         return cls(steps, coarseness, tapered, cell_cost)
 
     def bin_size(self, rows: int, columns: int) -> float:
-        size: float = self.coarseness * rows ** (1 / 3)
-        size = max(size, self.coarseness * rows / 1200)  # or the sums would outgrow the cache
+        # On a long table it is the root that keeps the sums within the cache.
+        size: float = self.coarseness * max(rows ** (1 / 3), sqrt(rows) / 4.5)
         if columns > 500:  # the best of so many stands further out
             size *= 1.2
         return size
