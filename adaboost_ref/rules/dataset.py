@@ -6,13 +6,15 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from operator import itemgetter
-from typing import TypeVar, Union, cast
+from typing import Protocol, TypeVar, Union, cast
 
 from ..core.errors import AdaBoostError
 from ..core.training_set import Columns
 
 Label = Union[bool, int, float, str]
 Item = TypeVar("Item")
+Key = TypeVar("Key", contravariant=True)
+Found = TypeVar("Found", covariant=True)
 MAX_CLASSES = 1000
 MAX_ROWS = 10_000_000
 MAX_CELLS = 200_000_000
@@ -104,11 +106,17 @@ class Dataset:
         )
 
 
-def fetcher(rows: Sequence[int]) -> Callable[[Sequence[Item]], Sequence[Item]]:
-    """A function that gives the values at these rows."""
-    if len(rows) < 2:  # itemgetter would not give a tuple
-        return lambda values: [values[row] for row in rows]
-    return itemgetter(*rows)
+class Indexed(Protocol[Key, Found]):
+    """A sequence, or a mapping."""
+
+    def __getitem__(self, key: Key, /) -> Found: ...
+
+
+def fetcher(keys: Sequence[Key]) -> Callable[[Indexed[Key, Item]], Sequence[Item]]:
+    """A function that gives the values at these rows, or for these keys."""
+    if len(keys) < 2:  # itemgetter would not give a tuple
+        return lambda values: [values[key] for key in keys]
+    return cast("Callable[[Indexed[Key, Item]], Sequence[Item]]", itemgetter(*keys))
 
 
 def pick(values: Sequence[Item], rows: Sequence[int]) -> Sequence[Item]:

@@ -106,7 +106,7 @@ class Median(Decision):
 
     def settle(self, sums: Scores, weights: Sequence[float]) -> Scores:
         half = self.half(weights)
-        return [[row[_reaching(half, row, weights)] for row in zip(*sums)]]
+        return [[row[first_to_reach(half, _order(row), weights)] for row in zip(*sums)]]
 
     def half(self, weights: Sequence[float]) -> float:
         """The running weight that the median must reach."""
@@ -114,16 +114,21 @@ class Median(Decision):
 
     def middle(self, values: Sequence[float], weights: Sequence[float]) -> int:
         """The position of the least value at which the running weight reaches half."""
-        return _reaching(self.half(weights), values, weights)
+        return first_to_reach(self.half(weights), _order(values), weights)
 
 
-def _reaching(half: float, values: Sequence[float], weights: Sequence[float]) -> int:
+def first_to_reach(half: float, order: Sequence[int], weights: Sequence[float]) -> int:
+    """The position, of those in this order, at which the running weight reaches half."""
     running = 0.0
-    for t in sorted(range(len(values)), key=values.__getitem__):
-        running += weights[t]
+    for position in order:
+        running += weights[position]
         if running >= half:
             break
-    return t
+    return position
+
+
+def _order(values: Sequence[float]) -> list[int]:
+    return sorted(range(len(values)), key=values.__getitem__)
 
 
 def _normalise(logs: Sequence[float], winner: int) -> list[float]:

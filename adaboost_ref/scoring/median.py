@@ -13,6 +13,7 @@ from math import ceil, floor, fsum
 
 from ..core.training_set import Columns
 from ..rules.tree import leaf_values, require_tree
+from .decision import first_to_reach
 from .forest import Forest
 from .lanes import Lanes, Table
 from .places import BYTE
@@ -56,12 +57,8 @@ class MedianScorer:
 
     def _median_rank(self, leaves: Sequence[int]) -> int:
         """For one row, given its leaf in each tree."""
-        running = 0.0
-        for rank in sorted([ranks[leaf] for ranks, leaf in zip(self._ranks, leaves)]):
-            running += self._weights[rank]
-            if running >= self._half:
-                break
-        return rank
+        order = sorted([ranks[leaf] for ranks, leaf in zip(self._ranks, leaves)])
+        return first_to_reach(self._half, order, self._weights)
 
     def _bisect(self, leaves: Sequence[bytes]) -> tuple[list[int], Iterable[int]]:
         """Each row's least rank at which the weight may reach half; and where that is not sure."""

@@ -11,10 +11,10 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from math import inf, nextafter
-from operator import itemgetter
 from typing import Union, cast
 
 from ..core.training_set import Cell, numbers
+from ..rules.dataset import fetcher
 from ..rules.question import is_missing
 from .byte_search import MAX_CUTS, ByteSearch, double_bytes, surely_finite
 
@@ -56,10 +56,7 @@ class CategoryPlaces(Places):
         self.of_cell = lambda cell: self._places.get(cell, self._other)
 
     def of_column(self, column: Sequence[Cell]) -> Sequence[int]:
-        if len(column) < 2:
-            return super().of_column(column)
-        places: Sequence[int] = itemgetter(*column)(defaultdict(lambda: self._other, self._places))
-        return places
+        return fetcher(column)(defaultdict(lambda: self._other, self._places))
 
 
 class MissingPlaces(Places):

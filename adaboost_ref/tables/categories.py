@@ -4,9 +4,8 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from operator import itemgetter
 
-from ..rules.dataset import Feature
+from ..rules.dataset import Feature, fetcher
 from .cells import MISSING_WORDS, Notation, truth_of
 from .numerals import plain_value
 
@@ -135,7 +134,4 @@ class CategoryReader:
 
 def replaced(cells: Sequence[str], names: Mapping[str, str | None]) -> Sequence[str | None]:
     """Each cell's category. Equal ones share one string."""
-    if len(cells) < 2:
-        return [names[cell] for cell in cells]
-    categories: Sequence[str | None] = itemgetter(*cells)(names)
-    return categories
+    return fetcher(cells)(names)

@@ -56,6 +56,7 @@ class Bins:
                 return [self.column[row]]
         return []
 
+    @cached_property
     def codes(self) -> bytes:
         """Each row's bin, which must fit a byte."""
         return bytes(self.spread(range(len(self.sizes))))

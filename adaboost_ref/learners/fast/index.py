@@ -189,7 +189,7 @@ class Index:
         cells = [EMPTY] * joint.count
         for j in joint.features:
             slots = self._listed(j, whole and j == first)
-            bin_of = self.bins[j].codes()
+            bin_of = self.bins[j].codes
             cells_in = defaultdict(list)
             for code, row in enumerate(examples):
                 slot = slots[bin_of[row]]

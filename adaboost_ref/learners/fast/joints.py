@@ -30,8 +30,8 @@ def joined(columns: Sequence[Bins], cell_cost: float) -> Iterator[Joint]:
             yield joint
             joint = other
             continue
-        first = joint.codes or columns[joint.features[0]].codes()
-        codes, count = combined(first, columns[other.features[0]].codes(), other.count)
+        first = joint.codes or columns[joint.features[0]].codes
+        codes, count = combined(first, columns[other.features[0]].codes, other.count)
         idle_share = joint.idle_share * other.idle_share
         joint = Joint([*joint.features, *other.features], count, idle_share, codes)
     yield joint

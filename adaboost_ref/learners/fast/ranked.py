@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import chain
 from math import nan
-from operator import itemgetter
 
 from ...rules.dataset import fetcher
 from ...rules.question import Question, is_missing
@@ -47,11 +46,12 @@ class RankedBins(Bins):
             return super().values(b, holds)
         return [value for value, own in zip(self._values, self._bin_of) if own == b]
 
+    @cached_property
     def codes(self) -> bytes:
         return looked_up(self._ranks, self._bin_of)
 
     def spread(self, by_bin: Sequence[int]) -> Sequence[int]:
-        return fetcher(self.codes())(by_bin)
+        return fetcher(self.codes)(by_bin)
 
     def below(self, question: Question) -> bytes:
         return looked_up(self._ranks, question.goes_below(self._values))
@@ -91,4 +91,4 @@ def _ranks_of_categories(column: Column) -> Ranks | None:
     values = [*sorted(set(column) - {None}), None]
     if len(values) > _MOST_VALUES:
         return None
-    return bytes(itemgetter(*column)({x: rank for rank, x in enumerate(values)})), values
+    return bytes(fetcher(column)({x: rank for rank, x in enumerate(values)})), values

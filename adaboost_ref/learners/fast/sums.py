@@ -146,8 +146,8 @@ class MomentCounter:
         if rows.table_targets is not self._targets:
             self._targets = rows.table_targets
             self.z = self._criterion.scaled(self._targets, self.weights)
-        is_logit = rows.are_all and self.z is self._targets  # which needs no scaling
-        if is_logit and self._max_depth == 1 and len(self.z) >= _LONG_TABLE:
+        is_bounded = rows.are_all and self.z is self._targets  # or it would have been scaled
+        if is_bounded and self._max_depth == 1 and len(self.z) >= _LONG_TABLE:
             # Its z is never far out, so a third sum costs more than its tighter bound saves.
             return self._tallies(self.index.all_moments(rows.weights, rows.products), len(self.z))
         return self.count(rows.numbers)
